@@ -1,0 +1,32 @@
+// The accelerator: controller, DMA, scratchpads, array and vector unit, wired together. Bind
+// `dram()` to a Dram, or to any other TLM-2.0 base-protocol target.
+#pragma once
+
+#include "models/array/pe_array.h"
+#include "models/control/controller.h"
+#include "models/memory/dma.h"
+#include "models/memory/scratchpad.h"
+#include "models/vector/vector_unit.h"
+
+namespace systolab {
+
+class Accelerator : public sc_core::sc_module {
+ public:
+  // It runs `commands` from the start of the simulation, and counts into `ledger`.
+  Accelerator(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
+              const PerOperand<Count>& scratchpad_bytes, bool with_values, CommandSource& commands,
+              Ledger& ledger);
+
+  tlm::tlm_initiator_socket<>& dram() { return dma_.dram.socket; }
+  void observe_stores(StoreObserver observer) { dma_.observe(std::move(observer)); }
+  bool finished() const { return controller_.finished(); }
+
+ private:
+  Controller controller_;
+  Scratchpad input_, weight_, output_;
+  Dma dma_;
+  VectorUnit vector_unit_;
+  std::unique_ptr<PeArray> array_;
+};
+
+}  // namespace systolab

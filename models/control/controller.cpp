@@ -1,0 +1,84 @@
+#include "models/control/controller.h"
+
+namespace systolab {
+
+Controller::Controller(const sc_core::sc_module_name& name, Clock clock, CommandSource& commands,
+                       Ledger& ledger)
+    : sc_module(name), clock_(clock), commands_(commands), ledger_(ledger) {
+  SC_METHOD(step);
+  sensitive << wake_;
+  SC_METHOD(settle);
+  sensitive << edge_;
+  dont_initialize();
+}
+
+// The controller acts a delta cycle after the clock's edge, when every unit has reported. The order
+// of its commands therefore never depends on the order in which the kernel ran those units.
+void Controller::reach(Milestone milestone) {
+  ++reached_[milestone];
+  const sc_core::sc_time delay = clock_.until_edge();
+  (delay == sc_core::SC_ZERO_TIME ? wake_ : edge_).notify(delay);
+}
+
+void Controller::step() {
+  attribute_cycles();
+  retire(loads_, Milestone::load_done);
+  retire(computes_, Milestone::compute_done);
+  retire(vectors_, Milestone::vector_done);
+  retire(stores_, Milestone::store_done);
+  fetch();
+  issue(loads_, loader);
+  issue(computes_, array);
+  issue(vectors_, vector_unit);
+  issue(stores_, storer);
+}
+
+void Controller::fetch() {
+  while (!exhausted_ && unfinished() < window) {
+    const Command* command = commands_.next();
+    exhausted_ = command == nullptr;
+    if (exhausted_) return;
+    const Milestones awaits = scoreboard_.admit(*command, reached_);
+    if (const auto* load = std::get_if<Load>(&command->action)) {
+      loads_.entries.push_back({command->layer, awaits, *load});
+    } else if (const auto* compute = std::get_if<Compute>(&command->action)) {
+      computes_.entries.push_back({command->layer, awaits, *compute});
+    } else if (const auto* vector = std::get_if<Vector>(&command->action)) {
+      vectors_.entries.push_back({command->layer, awaits, *vector});
+    } else {
+      stores_.entries.push_back({command->layer, awaits, std::get<Store>(command->action)});
+    }
+  }
+}
+
+template <class Action>
+void Controller::retire(Queue<Action>& queue, Milestone done) {
+  for (; queue.retired < reached_[done]; ++queue.retired, --queue.issued) queue.entries.pop_front();
+}
+
+template <class Action>
+void Controller::issue(Queue<Action>& queue, sc_core::sc_port<Unit<Action>>& unit) {
+  while (queue.issued < queue.entries.size()) {
+    const auto& entry = queue.entries[queue.issued];
+    if (!std::ranges::equal(entry.awaits.items, reached_.items, std::less_equal{})) return;
+    ++queue.issued;
+    unit->issue(entry.action, ledger_[entry.layer]);
+  }
+}
+
+// Nothing was issued or retired since the last step, so all the cycles since then have one cause.
+void Controller::attribute_cycles() {
+  const Count now = clock_.now();
+  const Count cycles = now - std::exchange(attributed_, now);
+  if (computes_.issued > 0) {
+    ledger_[computes_.entries.front().layer].cycles[Cause::array] += cycles;
+  } else if (vectors_.issued > 0) {
+    ledger_[vectors_.entries.front().layer].cycles[Cause::vector] += cycles;
+  } else if (loads_.issued > 0) {
+    ledger_[loads_.entries.front().layer].cycles[Cause::load_wait] += cycles;
+  } else if (stores_.issued > 0) {
+    ledger_[stores_.entries.front().layer].cycles[Cause::store_wait] += cycles;
+  }
+}
+
+}  // namespace systolab

@@ -1,0 +1,72 @@
+// The controller: it fetches commands, holds each until what it awaits has happened, and gives
+// every cycle to one layer and one cause.
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+
+#include "models/control/interfaces.h"
+#include "models/control/scoreboard.h"
+
+namespace systolab {
+
+class Controller : public sc_core::sc_module, public Progress {
+ public:
+  sc_core::sc_port<Unit<Load>> loader{"loader"};
+  sc_core::sc_port<Unit<Compute>> array{"array"};
+  sc_core::sc_port<Unit<Vector>> vector_unit{"vector_unit"};
+  sc_core::sc_port<Unit<Store>> storer{"storer"};
+
+  Controller(const sc_core::sc_module_name& name, Clock clock, CommandSource& commands,
+             Ledger& ledger);
+
+  void reach(Milestone milestone) override;
+  bool finished() const { return exhausted_ && unfinished() == 0; }
+
+ private:
+  SC_HAS_PROCESS(Controller);
+
+  // Unfinished commands that the controller can hold. Two slots a scratchpad let far fewer be
+  // ready at once, so this bounds the simulator's memory and not the machine's speed.
+  static constexpr std::size_t window = 48;
+
+  template <class Action>
+  struct Queue {
+    struct Entry {
+      int layer;
+      Milestones awaits;
+      Action action;
+    };
+    boost::circular_buffer<Entry> entries{window};
+    std::size_t issued = 0;  // the first entries are in flight
+    Count retired = 0;
+  };
+
+  void step();
+  void settle() { wake_.notify(sc_core::SC_ZERO_TIME); }
+  void fetch();
+  template <class Action>
+  void retire(Queue<Action>& queue, Milestone done);
+  template <class Action>
+  void issue(Queue<Action>& queue, sc_core::sc_port<Unit<Action>>& unit);
+  void attribute_cycles();
+  std::size_t unfinished() const {
+    return loads_.entries.size() + computes_.entries.size() + vectors_.entries.size() +
+           stores_.entries.size();
+  }
+
+  Clock clock_;
+  CommandSource& commands_;
+  Ledger& ledger_;
+  Scoreboard scoreboard_;
+  Queue<Load> loads_;
+  Queue<Compute> computes_;
+  Queue<Vector> vectors_;
+  Queue<Store> stores_;
+  Milestones reached_;
+  bool exhausted_ = false;
+  Count attributed_ = 0;  // cycles
+  sc_core::sc_event edge_;
+  sc_core::sc_event wake_;
+};
+
+}  // namespace systolab

@@ -1,0 +1,31 @@
+#include "models/spec/arithmetic.h"
+
+namespace systolab {
+namespace {
+
+Word as_float(const NumberFormat& format, Word word) {
+  return std::bit_cast<Word>(static_cast<float>(format.decode(word)));
+}
+
+}  // namespace
+
+void Arithmetic::prepare_inputs(std::span<Word> words) const {
+  if (kind() == NumberKind::floating && input.kind != kind()) {
+    for (Word& word : words) word = as_float(input, word);
+  } else if (const Word zero = input.zero; zero != 0) {
+    for (Word& word : words) word -= zero;
+  }
+}
+
+void Arithmetic::prepare_weights(Word* words, Count pitch, Count filters,
+                                 Count first_filter) const {
+  if (kind() == NumberKind::floating && weight.kind != kind()) {
+    for (Count i = 0; i < filters; ++i) words[i * pitch] = as_float(weight, words[i * pitch]);
+  } else if (!weight_zeros.empty()) {
+    for (Count i = 0; i < filters; ++i) words[i * pitch] -= weight_zeros[first_filter + i];
+  } else if (weight.zero != 0) {
+    for (Count i = 0; i < filters; ++i) words[i * pitch] -= weight.zero;
+  }
+}
+
+}  // namespace systolab

@@ -1,0 +1,41 @@
+// The parameters of the hardware. Their defaults and ranges are in sim/experiment/keys.cpp.
+#pragma once
+
+#include "models/spec/dataflow.h"
+#include "models/spec/dram_config.h"
+
+namespace systolab {
+
+enum class Detail : std::uint8_t { event, registers };
+
+// How output-stationary results leave the array.
+enum class Drain : std::uint8_t { shift, direct };
+
+struct ArrayConfig {
+  Count rows = 1;
+  Count cols = 1;
+  bool overlap_folds = false;
+  Drain drain = Drain::shift;
+  bool zero_gating = false;
+
+  Count pes() const { return rows * cols; }
+};
+
+struct Machine {
+  double clock_mhz = 1;
+  Detail detail = Detail::event;
+  ArrayConfig array;
+  Count vector_lanes = 1;
+  DramConfig dram;
+
+  double dram_peak_bytes_per_cycle() const { return dram.peak_bytes_per_cycle(clock_mhz); }
+
+  // A Store that stays on chip moves a word of the output scratchpad a cycle, or goes as fast as
+  // the DRAM if that is faster: the DMA's bus is wide enough for both.
+  double on_chip_cycles(Count elements, Count bytes) const {
+    return std::min(static_cast<double>(elements) / static_cast<double>(array.cols),
+                    static_cast<double>(bytes) / dram_peak_bytes_per_cycle());
+  }
+};
+
+}  // namespace systolab

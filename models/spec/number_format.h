@@ -1,0 +1,70 @@
+// What the words of a tensor mean.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "models/spec/precision.h"
+
+namespace systolab {
+
+enum class NumberKind : std::uint8_t {
+  integer,  // (word - zero) * scale, in the float32 arithmetic of ONNX's quantised operators
+  fixed,    // word * 2^-frac
+  floating
+};
+enum class Rounding : std::uint8_t { nearest_even, nearest_up, down, toward_zero };
+
+struct NumberFormat {
+  Precision storage = Precision::int32;
+  NumberKind kind = NumberKind::integer;
+  int bits = 32;  // of the value, which may be fewer than its storage has
+  float scale = 1;
+  Word zero = 0;
+  Word offset = 0;  // unsigned values are held as signed ones, less this
+  int frac = 0;
+  Rounding rounding = Rounding::nearest_even;
+  bool wraps = false;  // rather than saturates
+
+  Count high() const { return (Count{1} << (bits - 1)) - 1; }
+  Count low() const { return -high() - 1; }
+
+  double decode(Word word) const {
+    if (kind == NumberKind::floating) return std::bit_cast<float>(word);
+    if (kind == NumberKind::fixed) return std::ldexp(word, -frac);
+    return scale == 1 ? word - zero : static_cast<double>(static_cast<float>(word - zero) * scale);
+  }
+  Word encode(double value, Count& overflows) const;
+
+  // Brings a whole number into range.
+  Word fit(Count value, Count& overflows) const {
+    const Count saturated = std::clamp(value, low(), high());
+    overflows += saturated != value ? 1 : 0;
+    return static_cast<Word>(wraps ? value << (64 - bits) >> (64 - bits) : saturated);
+  }
+
+  // value / 2^shift, for a shift above zero.
+  Count round_shifted(Count value, int shift) const {
+    const Count half = Count{1} << (shift - 1);
+    switch (rounding) {
+      case Rounding::nearest_even: return (value + half - 1 + (value >> shift & 1)) >> shift;
+      case Rounding::nearest_up: return (value + half) >> shift;
+      case Rounding::down: return value >> shift;
+      default: return (value + (value < 0 ? 2 * half - 1 : 0)) >> shift;
+    }
+  }
+
+  bool operator==(const NumberFormat&) const = default;
+};
+
+// A ReLU or a clip, in real values.
+struct Clamp {
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+
+  double operator()(double value) const { return std::min(std::max(value, low), high); }
+  bool operator==(const Clamp&) const = default;
+};
+
+}  // namespace systolab

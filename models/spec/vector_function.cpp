@@ -1,0 +1,46 @@
+#include "models/spec/vector_function.h"
+
+namespace systolab {
+
+Reach::Span Reach::span(Count first, Count count) const {
+  if (kind == Kind::same) return {first, count};
+  if (kind != Kind::taps) return {0, size};
+  Count low = size;
+  Count high = -1;
+  for (Count output = first; output < first + count; ++output) {
+    for (const Tap& tap : (*taps)[output]) {
+      if (tap.index == padding) continue;
+      low = std::min(low, tap.index);
+      high = std::max(high, tap.index);
+    }
+  }
+  return high < low ? Span{0, 0} : Span{low, high - low + 1};
+}
+
+Count Reach::widest() const {
+  if (kind != Kind::taps) return kind == Kind::whole ? size : 1;
+  std::size_t most = 1;
+  for (const auto& of_output : *taps) most = std::max(most, of_output.size());
+  return static_cast<Count>(most);
+}
+
+Count VectorProgram::operations_per_output() const {
+  const Count other_inputs = std::ssize(inputs) - 1;
+  if (const auto* elementwise = std::get_if<Elementwise>(&function)) {
+    if (other_inputs == 0) return 1;  // any function of one input is one table
+    return std::ranges::count_if(elementwise->instructions,
+                                 [](const auto& step) { return step.function != nullptr; });
+  }
+  // Maximum, subtract, exponential, sum, divide.
+  if (std::holds_alternative<Softmax>(function)) return 5;
+  // Sum and subtract to centre; then square, sum and divide.
+  if (const auto* norm = std::get_if<Normalise>(&function))
+    return (norm->centres ? 5 : 3) + other_inputs;
+
+  Count taps = 1;
+  for (const Reach& reach : inputs[0].reaches) taps *= reach.widest();
+  // LRN squares and adds each tap, then looks the power up and multiplies.
+  return std::holds_alternative<LocalResponse>(function) ? 2 * taps + 2 : taps + other_inputs;
+}
+
+}  // namespace systolab

@@ -1,0 +1,283 @@
+#include "models/vector/evaluate.h"
+
+#include <numeric>
+
+namespace systolab {
+namespace {
+
+// Calls `visit` with each position of a box, in row-major order.
+template <class Visit>
+void for_each_position(const Coordinates& origin, const Coordinates& extent, const Visit& visit) {
+  Coordinates at = origin;
+  for (auto axis = std::ssize(at); axis >= 0;) {
+    visit(at);
+    for (axis = std::ssize(at) - 1; axis >= 0 && ++at[axis] == origin[axis] + extent[axis];
+         --axis) {
+      at[axis] = origin[axis];
+    }
+  }
+}
+
+class Evaluator {
+ public:
+  Evaluator(const Vector& vector, const std::byte* scratchpad, Count& overflows)
+      : vector_(vector),
+        program_(*vector.program),
+        scratchpad_(scratchpad),
+        overflows_(overflows) {}
+
+  std::vector<Word> operator()(const Elementwise& function) {
+    if (is_quantised() && program_.inputs.size() == 2 && function.instructions.size() == 1 &&
+        function.instructions[0].function->name == "add") {
+      return quantised_add();
+    }
+    std::vector<std::vector<double>> values;
+    for (std::size_t input = 0; input < program_.inputs.size(); ++input)
+      values.push_back(reals(input));
+    for (const Elementwise::Instruction& step : function.instructions) {
+      std::vector<double> result(values[0].size(), step.constant);
+      const auto [a, b, c] = step.arguments;
+      for (std::size_t i = 0; step.function != nullptr && i < result.size(); ++i) {
+        result[i] = step.function->evaluate(table_entry(values[a][i], step.function->table_span),
+                                            values[b][i], values[c][i]);
+      }
+      values.push_back(std::move(result));
+    }
+    return encode(values.back());
+  }
+
+  std::vector<Word> operator()(const Stencil& function) {
+    if (is_quantised() && function.combine == Stencil::Combine::mean) return quantised_mean();
+    using Combine = Stencil::Combine;
+    const NumberFormat& format = program_.inputs[0].format;
+    std::vector<double> results;
+    for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
+      double sum = 0;
+      double low = std::numeric_limits<double>::infinity();
+      double high = -low;
+      Count count = 0;
+      for_each_tap(at, [&](std::optional<Word> word, double weight) {
+        const double value = word ? format.decode(*word) : function.padding;
+        sum += weight * value;
+        low = std::min(low, value);
+        high = std::max(high, value);
+        ++count;
+      });
+      if (function.combine == Combine::mean) sum /= static_cast<double>(count);
+      results.push_back(function.combine == Combine::max   ? high
+                        : function.combine == Combine::min ? low
+                                                           : sum);
+    });
+    if (program_.inputs.size() > 1)
+      std::ranges::transform(results, reals(1), results.begin(), std::plus{});
+    return encode(results);
+  }
+
+  std::vector<Word> operator()(const LocalResponse& function) {
+    std::vector<double> results = reals(0);
+    double* result = results.data();
+    for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
+      double squares = 0;
+      for_each_tap(at, [&](std::optional<Word> word, double) {
+        if (word) squares += std::pow(program_.inputs[0].format.decode(*word), 2);
+      });
+      *result++ /= std::pow(function.bias + function.alpha * squares, function.beta);
+    });
+    return encode(results);
+  }
+
+  std::vector<Word> operator()(const Softmax& function) {
+    std::vector<double> values = reals(0);
+    for_each_row(values, [&](std::span<double> row) {
+      constexpr double span = 8;  // the table covers -16 to 0
+      const double most = *std::ranges::max_element(row);
+      const auto exponential = [&](double x) {
+        return std::exp(table_entry(x - most + span, span) - span);
+      };
+      double sum = 0;
+      for (const double x : row) sum += exponential(x);
+      for (double& x : row)
+        x = function.logarithm ? x - most - std::log(sum) : exponential(x) / sum;
+    });
+    return encode(values);
+  }
+
+  std::vector<Word> operator()(const Normalise& function) {
+    std::vector<double> values = reals(0);
+    for_each_row(values, [&](std::span<double> row) {
+      const auto size = static_cast<double>(row.size());
+      const double mean =
+          function.centres ? std::accumulate(row.begin(), row.end(), 0.0) / size : 0;
+      double squares = 0;
+      for (const double x : row) squares += (x - mean) * (x - mean);
+      for (double& x : row) x = (x - mean) / std::sqrt(squares / size + function.epsilon);
+    });
+    if (program_.inputs.size() > 1)
+      std::ranges::transform(values, reals(1), values.begin(), std::multiplies{});
+    if (program_.inputs.size() > 2)
+      std::ranges::transform(values, reals(2), values.begin(), std::plus{});
+    return encode(values);
+  }
+
+ private:
+  bool is_quantised() const {
+    const auto scaled = [](const NumberFormat& format) {
+      return format.kind == NumberKind::integer;
+    };
+    return scaled(program_.output) &&
+           std::ranges::all_of(program_.inputs, scaled, &VectorProgram::Input::format);
+  }
+
+  Word word_at(std::size_t input, Count offset) const {
+    const Vector::Input& tile = vector_.inputs[input];
+    Word word = 0;
+    unpack(program_.inputs[input].format.storage, scratchpad_ + tile.slot.address,
+           tile.first + offset, 1, &word);
+    return word;
+  }
+
+  // An input at each output's own position.
+  std::vector<Word> words(std::size_t input) const {
+    const Vector::Input& tile = vector_.inputs[input];
+    const Precision storage = program_.inputs[input].format.storage;
+    Coordinates rows = vector_.extent;
+    const Count run = tile.pitches.back() == 1 ? std::exchange(rows.back(), 1) : 1;
+    std::vector<Word> all;
+    for_each_position(vector_.origin, rows, [&](const Coordinates& at) {
+      all.resize(all.size() + run);
+      unpack(storage, scratchpad_ + tile.slot.address,
+             std::inner_product(at.begin(), at.end(), tile.pitches.begin(), tile.first), run,
+             &all.end()[-run]);
+    });
+    return all;
+  }
+
+  std::vector<double> reals(std::size_t input) const {
+    const std::vector<Word> all = words(input);
+    std::vector<double> values(all.size());
+    std::ranges::transform(all, values.begin(),
+                           [&](Word word) { return program_.inputs[input].format.decode(word); });
+    return values;
+  }
+
+  // Visits the first input's taps for one output, row by row. A tap in the padding has no word.
+  template <class Visit>
+  void for_each_tap(const Coordinates& at, const Visit& visit, std::size_t axis = 0,
+                    Count offset = 0, double weight = 1, bool inside = true) const {
+    if (axis == at.size())
+      return visit(inside ? std::optional(word_at(0, offset)) : std::nullopt, weight);
+    const Reach& reach = program_.inputs[0].reaches[axis];
+    const Coordinates& pitches = vector_.inputs[0].pitches;
+    if (reach.kind == Reach::Kind::taps) {
+      for (const Reach::Tap& tap : (*reach.taps)[at[axis]]) {
+        for_each_tap(at, visit, axis + 1,
+                     offset + tap.index * pitches[axis] + tap.lane * pitches.back(),
+                     weight * tap.weight, inside && tap.index != Reach::padding);
+      }
+      return;
+    }
+    const Count first = reach.kind == Reach::Kind::same ? at[axis] : 0;
+    for (Count index = first; index < first + reach.widest(); ++index) {
+      for_each_tap(at, visit, axis + 1, offset + index * pitches[axis], weight, inside);
+    }
+  }
+
+  // The axes of a row are the innermost.
+  template <class Visit>
+  void for_each_row(std::vector<double>& values, const Visit& visit) const {
+    std::size_t length = 1;
+    for (const Reach& reach : program_.inputs[0].reaches) length *= reach.widest();
+    for (std::size_t at = 0; at < values.size(); at += length)
+      visit(std::span(values).subspan(at, length));
+  }
+
+  // In fixed point, the middle of the table's step that `x` falls in.
+  double table_entry(double x, double span) const {
+    if (span == 0 || program_.output.kind != NumberKind::fixed) return x;
+    const auto size = static_cast<double>(program_.table_size);
+    const double step = 2 * span / size;
+    return (std::clamp(std::floor((x + span) / step), 0.0, size - 1) + 0.5) * step - span;
+  }
+
+  std::vector<Word> encode(const std::vector<double>& values) {
+    Count clipped = 0;
+    Count& overflows = program_.output.kind == NumberKind::fixed ? overflows_ : clipped;
+    std::vector<Word> results(values.size());
+    std::ranges::transform(values, results.begin(), [&](double value) {
+      return program_.output.encode(program_.clamp(value), overflows);
+    });
+    return results;
+  }
+
+  // Rounds results that are already in the output's steps, zero point included.
+  std::vector<Word> saturate(const std::vector<float>& steps) const {
+    const NumberFormat& output = program_.output;
+    Count clipped = 0;
+    const double low = output.encode(program_.clamp.low, clipped);
+    const double high = output.encode(program_.clamp.high, clipped);
+    std::vector<Word> results(steps.size());
+    std::ranges::transform(steps, results.begin(), [&](double step) {
+      return static_cast<Word>(std::clamp(std::nearbyint(step) - output.offset, low, high));
+    });
+    return results;
+  }
+
+  // The next two round exactly as onnxruntime's quantised kernels do, step by step in float32.
+  std::vector<Word> quantised_add() const {
+    const NumberFormat& a = program_.inputs[0].format;
+    const NumberFormat& b = program_.inputs[1].format;
+    const NumberFormat& y = program_.output;
+    const auto stored = [](const NumberFormat& format, Word word) {
+      return static_cast<float>(word + format.offset);
+    };
+    const float a_ratio = a.scale / y.scale;
+    const float b_ratio = b.scale / y.scale;
+    const float shift =
+        stored(y, y.zero) - std::fma(a_ratio, stored(a, a.zero), b_ratio * stored(b, b.zero));
+    const std::vector<Word> a_words = words(0);
+    std::vector<float> steps(a_words.size());
+    std::ranges::transform(a_words, words(1), steps.begin(), [&](Word a_word, Word b_word) {
+      return std::fma(stored(a, a_word), a_ratio, std::fma(stored(b, b_word), b_ratio, shift));
+    });
+    return saturate(steps);
+  }
+
+  std::vector<Word> quantised_mean() const {
+    const NumberFormat& x = program_.inputs[0].format;
+    const NumberFormat& y = program_.output;
+    const auto zero = static_cast<float>(y.zero + y.offset);
+    const bool global = std::ranges::none_of(program_.inputs[0].reaches, [](const Reach& reach) {
+      return reach.kind == Reach::Kind::taps;
+    });
+    std::vector<float> steps;
+    for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
+      Count whole_sum = 0;
+      float real_sum = 0;
+      float count = 0;
+      for_each_tap(at, [&](std::optional<Word> word, double) {
+        const Word value = word.value_or(x.zero) - x.zero;
+        whole_sum += value;
+        real_sum += static_cast<float>(value) * x.scale;
+        ++count;
+      });
+      steps.push_back(
+          global
+              ? std::nearbyint(static_cast<float>(whole_sum) * (x.scale / (y.scale * count))) + zero
+              : real_sum / count / y.scale + zero);
+    });
+    return saturate(steps);
+  }
+
+  const Vector& vector_;
+  const VectorProgram& program_;
+  const std::byte* scratchpad_;
+  Count& overflows_;
+};
+
+}  // namespace
+
+std::vector<Word> evaluate(const Vector& vector, const std::byte* scratchpad, Count& overflows) {
+  return std::visit(Evaluator(vector, scratchpad, overflows), vector.program->function);
+}
+
+}  // namespace systolab

@@ -1,0 +1,34 @@
+// The vector unit. Each of its lanes does one operation a cycle, on one command at a time.
+#pragma once
+
+#include <deque>
+
+#include "models/control/interfaces.h"
+
+namespace systolab {
+
+class VectorUnit : public sc_core::sc_module, public Unit<Vector> {
+ public:
+  sc_core::sc_port<Progress> controller{"controller"};
+
+  // The scratchpads' contents are null in a run without values.
+  VectorUnit(const sc_core::sc_module_name& name, Clock clock, Count lanes,
+             const std::byte* input_scratchpad, std::byte* output_scratchpad);
+
+  void issue(const Vector& vector, Counters& counters) override;
+
+ private:
+  SC_HAS_PROCESS(VectorUnit);
+
+  void start();
+  void finish();
+
+  Clock clock_;
+  Count lanes_;
+  const std::byte* input_scratchpad_;
+  std::byte* output_scratchpad_;
+  std::deque<std::pair<const Vector*, Counters*>> queue_;
+  sc_core::sc_event done_;
+};
+
+}  // namespace systolab
