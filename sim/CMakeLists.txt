@@ -1,0 +1,28 @@
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/configs/* ${PROJECT_SOURCE_DIR}/workloads/*)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+list(JOIN embedded "|" embedded_argument)
+add_custom_command(
+  OUTPUT builtin_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_argument}
+          -DOUTPUT=builtin_files.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  VERBATIM)
+
+systolab_library(input input PUBLIC fmt::fmt Boost::headers PRIVATE PkgConfig::YamlCpp xtensor)
+target_sources(systolab_input PRIVATE builtin_files.cpp)
+
+systolab_library(workload workload workload/layers workload/yaml workload/onnx
+                 PUBLIC systolab_spec systolab_input
+                 PRIVATE onnx_proto protobuf::libprotobuf)
+systolab_library(experiment experiment PUBLIC systolab_spec systolab_input PRIVATE systolab_workload)
+systolab_library(compiler compiler PUBLIC systolab_experiment systolab_workload)
+systolab_library(cost cost PUBLIC systolab_experiment)
+systolab_library(run run PUBLIC systolab_compiler systolab_cost PRIVATE systolab_models)
+systolab_library(report report PUBLIC systolab_run nlohmann_json::nlohmann_json)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(systolab ${cli_sources})
+target_link_libraries(systolab PRIVATE systolab_report Boost::program_options)
+target_compile_definitions(systolab PRIVATE SYSTOLAB_VERSION="${PROJECT_VERSION}")
+set_target_properties(systolab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,117 @@
+#include "sim/cli/experiment_options.h"
+
+#include <boost/algorithm/string.hpp>
+
+#include "sim/input/builtin.h"
+#include "sim/input/yaml.h"
+
+namespace systolab {
+namespace {
+
+// Text as it was typed, which YAML might read as something else.
+Node typed(const std::string& text, const std::string& option) {
+  Node node = Node::scalar(text, true);
+  node.source = std::make_shared<const Source>(Source{option, {}});
+  return node;
+}
+
+Node gemm_workload(const std::string& sizes) {
+  Node layer = typed("", "--gemm");
+  layer.set("name", Node::scalar("gemm"));
+  layer.set("type", Node::scalar("gemm"));
+  Words parts;
+  boost::split(parts, boost::to_lower_copy(sizes), boost::is_any_of(","));
+  for (const std::string& part : parts) {
+    const std::size_t equals = part.find('=');
+    const std::string key = boost::trim_copy(part.substr(0, equals));
+    if (equals == std::string::npos || layer.find(key) != nullptr)
+      layer.fail("`{}` is not a GEMM; give each size once, as in `m=64,k=128,n=32`", sizes);
+    layer.set(key, parse_value(part.substr(equals + 1), key, {"--gemm", {}}));
+  }
+  for (const Dim dim : all_dims) layer.at(dim_names[dim]);
+  Node layers = Node::of_kind(Node::Kind::list);
+  layers.items.push_back(std::move(layer));
+  return layers;
+}
+
+}  // namespace
+
+void add_set_option(po::options_description& options) {
+  options.add_options()("set", several("KEY=VALUE"),
+                        "set any key; `systolab list keys` shows them");
+}
+
+void add_experiment_options(po::options_description& options) {
+  auto add = options.add_options();
+  add("workload", one("NAME|FILE"), "a built-in network, or a .yaml or .onnx file");
+  add("gemm", one("m=M,k=K,n=N"), "one GEMM as the workload");
+  add("preset", one("NAME"), "the machine to start from");
+  add("array", one("RxC"), "the array's rows and columns");
+  add("dataflow", one("NAME"), "ws, os, is or best");
+  add("skip-unsupported", "run an ONNX model without its unknown operators");
+  add_set_option(options);
+}
+
+void add_value_options(po::options_description& options) {
+  auto add = options.add_options();
+  add("inputs", several("[NAME=]X.npy"),
+      "compute these samples on the machine; once for each of the network's inputs");
+  add("labels", one("L.npy"), "report accuracy, or RMSE, against these");
+}
+
+Settings read_settings(const Arguments& arguments, const Words& file) {
+  Settings settings;
+  const std::optional<std::string> preset = arguments.text("preset");
+  if (preset) settings.apply_base(typed(*preset, "--preset"));
+  if (!file.empty()) {
+    const std::string& name = file[0];
+    if (boost::iends_with(name, ".onnx") || boost::iends_with(name, ".csv") ||
+        (workloads.find(name) && !std::filesystem::exists(name))) {
+      throw InputError("{0}: this is a workload, not an experiment; write --workload {0}", name);
+    }
+    Node document = examples.find(name) ? examples.load(Node::scalar(name)) : load_yaml(name);
+    if (const Node* result = document.find("experiment");
+        result != nullptr && document.find("schema") != nullptr)
+      document = Node(*result);
+    if (preset) std::erase_if(document.items, [](const Node& item) { return item.key == "base"; });
+    settings.apply(document);
+  }
+  if (arguments.has("workload") && arguments.has("gemm"))
+    throw InputError("--workload and --gemm both give the workload; keep one");
+  if (const auto workload = arguments.text("workload"))
+    settings.set("workload", typed(*workload, "--workload"));
+  if (const auto gemm = arguments.text("gemm")) settings.set("workload", gemm_workload(*gemm));
+  if (const auto array = arguments.text("array"))
+    settings.set("array.size", typed(*array, "--array"));
+  if (const auto dataflow = arguments.text("dataflow"))
+    settings.set("array.dataflow", typed(*dataflow, "--dataflow"));
+  if (arguments.has("skip-unsupported")) settings.set("skip_unsupported=true");
+  for (const std::string& assignment : arguments.all("set")) settings.set(assignment);
+  return settings;
+}
+
+Settings read_one_point(const Arguments& arguments) {
+  Settings settings = read_settings(arguments, arguments.positional);
+  if (const Node* sweep = settings.sweep())
+    sweep->fail(
+        "this experiment has many points; run it with `systolab sweep`, or remove this key");
+  return settings;
+}
+
+RunOptions read_values(const Arguments& arguments) {
+  RunOptions options;
+  for (const std::string& given : arguments.all("inputs")) {
+    const std::size_t equals = std::filesystem::exists(given) ? std::string::npos : given.find('=');
+    const std::string file = given.substr(equals + 1);
+    options.inputs.push_back(
+        {equals == std::string::npos ? "" : given.substr(0, equals), file, read_npy(file)});
+  }
+  for (const char* option : {"labels", "save-outputs"}) {
+    if (arguments.has(option) && options.inputs.empty())
+      throw InputError("--{} needs values to compute; add --inputs X.npy", option);
+  }
+  if (const auto file = arguments.text("labels")) options.labels = {"", *file, read_npy(*file)};
+  return options;
+}
+
+}  // namespace systolab

@@ -1,0 +1,22 @@
+// The options with which every subcommand is told its experiment.
+#pragma once
+
+#include "sim/cli/commands.h"
+#include "sim/experiment/settings.h"
+#include "sim/run/run.h"
+
+namespace systolab {
+
+void add_set_option(po::options_description& options);
+void add_experiment_options(po::options_description& options);
+void add_value_options(po::options_description& options);
+
+// The preset, then `file`, then the short forms, then each --set.
+Settings read_settings(const Arguments& arguments, const Words& file);
+// The same, for a command that runs one point.
+Settings read_one_point(const Arguments& arguments);
+
+// --inputs and --labels.
+RunOptions read_values(const Arguments& arguments);
+
+}  // namespace systolab

@@ -1,0 +1,112 @@
+#include <boost/program_options/parsers.hpp>
+#include <cstring>
+#include <iostream>
+#include <sstream>
+
+#include "sim/cli/commands.h"
+#include "sim/input/error.h"
+#include "sim/report/text.h"
+
+namespace systolab {
+namespace {
+
+constexpr std::array subcommands{&run_command,  &explain_command, &inspect_command,
+                                 &dram_command, &list_command,    &show_command};
+
+std::string general_help() {
+  Table table("ll");
+  for (const Subcommand* command : subcommands)
+    table.add({std::string(command->name), std::string(command->summary)});
+  return "systolab simulates a systolic-array accelerator, cycle for cycle.\n\nUsage: systolab "
+         "COMMAND [ARGUMENTS]\n\nCommands:\n" +
+         table.text("  ") + "\nExamples:\n" + std::string(run_command.examples) +
+         "\n`systolab COMMAND --help` gives a command's options, and `systolab --version` the "
+         "version.\n";
+}
+
+void run_subcommand(const Subcommand& command, const Words& words) {
+  constexpr unsigned width = 100;
+  po::options_description options("Options", width);
+  command.add_options(options);
+  options.add_options()("help,h", "show this");
+  namespace style = po::command_line_style;
+  const po::parsed_options parsed = po::command_line_parser(words)
+                                        .options(options)
+                                        .style(style::default_style & ~style::allow_guessing)
+                                        .allow_unregistered()
+                                        .run();
+
+  Arguments arguments;
+  for (const po::option& option : parsed.options) {
+    if (option.position_key >= 0) arguments.positional.push_back(option.value[0]);
+    if (!option.unregistered) continue;
+    Words known;
+    for (const auto& each : options.options()) known.push_back("--" + each->long_name());
+    throw InputError("unknown option {}; {}", option.original_tokens[0],
+                     suggest("--" + option.string_key, {known.begin(), known.end()}));
+  }
+  po::store(parsed, arguments.options);
+  if (arguments.has("help")) {
+    std::ostringstream help;
+    help << options;
+    return print(fmt::format("{}\n\nUsage: systolab {} {}\n\n{}\nExamples:\n{}", command.summary,
+                             command.name, command.usage, help.str(), command.examples));
+  }
+  if (arguments.positional.size() > command.most_positional) {
+    throw InputError("`{}` is one argument too many; the usage is: systolab {} {}",
+                     arguments.positional[command.most_positional], command.name, command.usage);
+  }
+  if (arguments.positional.size() < command.least_positional)
+    throw InputError("an argument is missing; the usage is: systolab {} {}", command.name,
+                     command.usage);
+  command.run(arguments);
+}
+
+void dispatch(Words words) {
+  if (words.empty()) throw InputError("a command is missing\n\n{}", general_help());
+  if (words[0] == "--version") return print("systolab " SYSTOLAB_VERSION "\n");
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    if (words.size() == 1) return print(general_help());
+    words = {words[1], "--help"};
+  }
+  Names names;
+  for (const Subcommand* command : subcommands) {
+    if (command->name == words[0])
+      return run_subcommand(*command, {words.begin() + 1, words.end()});
+    names.push_back(command->name);
+  }
+  throw InputError("unknown command `{}`; {}", words[0], suggest(words[0], names));
+}
+
+int report(std::string_view message, int status) {
+  std::istringstream lines{std::string(message)};
+  std::cerr << "systolab: ";
+  for (std::string line; std::getline(lines, line);) std::cerr << printable(line) << '\n';
+  return status;
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (!(std::cout << text << std::flush))
+    throw std::runtime_error(
+        fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+}  // namespace systolab
+
+int main(int argc, char** argv) {
+  using systolab::report;
+  try {
+    systolab::dispatch({argv + 1, argv + argc});
+    return 0;
+  } catch (const systolab::InputError& error) {
+    return report(error.what(), 2);
+  } catch (const boost::program_options::error& error) {
+    return report(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", 1);
+  } catch (const std::exception& error) {
+    return report(error.what(), 1);
+  }
+}

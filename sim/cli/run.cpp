@@ -1,0 +1,73 @@
+#include "sim/cli/experiment_options.h"
+#include "sim/input/files.h"
+#include "sim/report/csv.h"
+#include "sim/report/json.h"
+#include "sim/report/terminal.h"
+
+namespace systolab {
+namespace {
+
+void add_options(po::options_description& options) {
+  add_experiment_options(options);
+  add_value_options(options);
+  auto add = options.add_options();
+  add("save-outputs", several("[NAME=]Y.npy"),
+      "write what the machine computed; the first output unless NAME is given");
+  add("json", "print the result as JSON, and nothing else");
+  add("out", one("DIR"), "write result.json and layers.csv there");
+  add("dram-trace", one("FILE"),
+      "write every DRAM burst, as `systolab dram` and DRAMsim3 read them");
+}
+
+void save_outputs(const Result& result, const Inference& inference, const std::string& given) {
+  const std::vector<Port>& ports = result.plan.network.outputs;
+  const auto named = std::ranges::find_if(
+      ports, [&](const Port& port) { return given.starts_with(port.name + "="); });
+  if (named == ports.end()) return write_npy(given, inference.outputs[0]);
+  write_npy(given.substr(named->name.size() + 1), inference.outputs[named - ports.begin()]);
+}
+
+void execute(const Arguments& arguments) {
+  const Experiment experiment = read_one_point(arguments).resolve();
+  RunOptions options = read_values(arguments);
+  const std::optional<std::filesystem::path> folder = arguments.text("out");
+  if (folder) make_folder(*folder);
+  std::optional<OutputFile> trace;
+  if (const auto file = arguments.text("dram-trace")) {
+    require_dram_device(experiment, "--dram-trace");
+    std::ostream& out = trace.emplace(*file).stream();
+    options.probes.bursts = [&out](Count address, bool write, Count clock) {
+      write_trace_line(out, address, write, clock);
+    };
+  }
+
+  const Result result = run(experiment, options);
+  const std::string json = folder || arguments.has("json") ? result_json(result) : "";
+  if (trace) trace->commit();
+  if (result.inference) {
+    for (const std::string& given : arguments.all("save-outputs"))
+      save_outputs(result, *result.inference, given);
+  }
+  if (folder) {
+    write_file(*folder / "result.json", json);
+    write_file(*folder / "layers.csv", result_csv(result));
+  }
+  print(arguments.has("json") ? json : result_text(result));
+}
+
+}  // namespace
+
+const Subcommand run_command{
+    "run",
+    "[FILE.yaml] [OPTIONS]",
+    "Simulate one experiment.",
+    "  systolab run --workload resnet50 --array 64x64\n"
+    "  systolab run --preset textbook --array 4x4 --dataflow os --gemm m=4,k=4,n=4\n"
+    "  systolab run experiment.yaml --set detail=register --out results\n"
+    "  systolab run --workload model.onnx --inputs x.npy --save-outputs y.npy\n",
+    0,
+    1,
+    add_options,
+    execute};
+
+}  // namespace systolab

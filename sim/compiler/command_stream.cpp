@@ -1,0 +1,26 @@
+#include "sim/compiler/command_stream.h"
+
+#include "sim/compiler/matrix_stream.h"
+#include "sim/compiler/vector_stream.h"
+
+namespace systolab {
+
+const Command* CommandStream::next() {
+  if (commands_taken_ == emitter_.commands.size()) {
+    const Plan& plan = emitter_.plan();
+    if (!step_) {
+      if (steps_begun_ == plan.steps.size()) return nullptr;
+      const Op& op = plan.network.ops[steps_begun_];
+      const Step& step = plan.steps[steps_begun_++];
+      emitter_.begin_step(op);
+      step_ =
+          std::visit([&](const auto& work) { return stream_of(work, step, emitter_); }, op.work);
+    }
+    emitter_.commands.clear();
+    commands_taken_ = 0;
+    if (!step_->emit_tile()) step_.reset();
+  }
+  return &emitter_.commands[commands_taken_++];
+}
+
+}  // namespace systolab

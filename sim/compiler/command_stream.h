@@ -1,0 +1,20 @@
+// A plan's commands, made a tile at a time as the controller asks for them.
+#pragma once
+
+#include "sim/compiler/emitter.h"
+
+namespace systolab {
+
+class CommandStream : public CommandSource {
+ public:
+  explicit CommandStream(const Plan& plan) : emitter_(plan) {}
+  const Command* next() override;
+
+ private:
+  Emitter emitter_;
+  std::unique_ptr<StepStream> step_;
+  std::size_t steps_begun_ = 0;
+  std::size_t commands_taken_ = 0;
+};
+
+}  // namespace systolab

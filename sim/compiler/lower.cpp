@@ -1,0 +1,251 @@
+#include "sim/compiler/lower.h"
+
+namespace systolab {
+namespace {
+
+// Calls `visit` with each access of an operation, and its stride along the outermost axis.
+template <class Visit>
+void for_each_access(Op& op, const Visit& visit) {
+  if (auto* matrix = std::get_if<MatrixOp>(&op.work)) {
+    for (Access<Box>& access : matrix->operands.items) visit(access, access.strides[Loop::group]);
+    return;
+  }
+  auto& vector = std::get<VectorOp>(op.work);
+  for (VectorOp::Input& input : vector.inputs) visit(input.access, input.access.strides[0]);
+  visit(vector.output, vector.output.strides[0]);
+}
+
+class Lowerer {
+ public:
+  Lowerer(const Network& network, const Experiment& experiment)
+      : source_(network),
+        experiment_(experiment),
+        batch_(experiment.batch),
+        uses_(network.tensors.size()) {
+    for (const Op& op : network.ops) {
+      for (const TensorId input : op.inputs()) ++uses_[input];
+    }
+    for (const Port& port : network.outputs) ++uses_[port.view.tensor];
+  }
+
+  Network run() {
+    lowered_ = source_;
+    lowered_.ops.clear();
+    for (Tensor& tensor : lowered_.tensors) {
+      if (tensor.is_constant()) continue;
+      tensor.shape.insert(tensor.shape.begin(), batch_);
+      if (tensor.channel_axis >= 0) ++tensor.channel_axis;
+    }
+    lowered_.layers = layers_at_batch(source_, batch_);
+    for (std::size_t index = 0; index < source_.ops.size();) {
+      const std::size_t length = attention_length(index);
+      if (length > 0) add_by_heads({&source_.ops[index], length});
+      if (length == 0) add_batched(source_.ops[index]);
+      index += std::max<std::size_t>(length, 1);
+    }
+    return std::move(lowered_);
+  }
+
+ private:
+  Count sample_stride(TensorId id) const {
+    return source_.tensors[id].is_constant() ? 0 : source_.tensors[id].elements();
+  }
+
+  Op for_sample(Op op, Count sample) const {
+    for_each_access(
+        op, [&](auto& access, Count) { access.offset += sample * sample_stride(access.tensor); });
+    return op;
+  }
+
+  void add_batched(Op op) {
+    if (auto* vector = std::get_if<VectorOp>(&op.work); vector != nullptr && batch_ > 1) {
+      vector->size.insert(vector->size.begin(), batch_);
+      for_each_access(op, [&](auto& access, Count) {
+        if constexpr (std::is_same_v<decltype(access.strides), Coordinates>) {
+          access.strides.insert(access.strides.begin(), sample_stride(access.tensor));
+        }
+      });
+      for (VectorOp::Input& input : vector->inputs) {
+        const bool shared = input.access.strides[0] == 0;
+        input.reaches.insert(input.reaches.begin(), shared ? Reach{Reach::Kind::broadcast, 1}
+                                                           : Reach{Reach::Kind::same, batch_});
+      }
+    } else if (batch_ > 1 && !widen(std::get<MatrixOp>(op.work))) {
+      for (Count sample = 0; sample < batch_; ++sample) add(for_sample(op, sample));
+      return;
+    }
+    add(std::move(op));
+  }
+
+  // Samples that share their weights add rows, and others add groups. False if no loop can take
+  // them.
+  bool widen(MatrixOp& op) const {
+    const bool shared = sample_stride(op.operands[Operand::weight].tensor) == 0;
+    const Loop loop = shared ? Loop::batch : Loop::group;
+    const auto continues = [&](const Access<Box>& access) {
+      return access.strides[loop] * op.size[loop] == sample_stride(access.tensor);
+    };
+    if (op.size[loop] > 1 && !std::ranges::all_of(op.operands.items, continues)) {
+      if (!shared || op.size[Loop::depth] > 1 || op.size[Loop::kernel_depth] > 1 ||
+          op.slides[0] != Slide{})
+        return false;
+      op.size[Loop::depth] = op.slides[0].size = std::exchange(op.size[loop], 1);
+      for (Access<Box>& access : op.operands.items)
+        access.strides[Loop::depth] = access.strides[loop];
+    }
+    if (!shared && op.has_bias) return false;
+    for (Access<Box>& access : op.operands.items)
+      access.strides[loop] = sample_stride(access.tensor) / op.size[loop];
+    op.size[loop] *= batch_;
+    return true;
+  }
+
+  // The number of operations from `first` on that are scores, work on them, and their product with
+  // the values, all head by head; or zero.
+  std::size_t attention_length(std::size_t first) const {
+    const auto* scores = std::get_if<MatrixOp>(&source_.ops[first].work);
+    if (scores == nullptr || sample_stride(scores->operands[Operand::weight].tensor) == 0) return 0;
+    const Count heads = scores->size[Loop::group];
+    for (std::size_t index = first + 1; index < source_.ops.size() && heads > 1; ++index) {
+      const TensorId passed = source_.ops[index - 1].output();
+      bool by_head =
+          uses_[passed] == 1 && std::ranges::count(source_.ops[index].inputs(), passed) == 1;
+      for (Op op : {source_.ops[index - 1], source_.ops[index]}) {
+        for_each_access(op, [&](auto& access, Count stride) {
+          if (access.tensor == passed)
+            by_head = by_head && access.offset == 0 && stride * heads == sample_stride(passed);
+        });
+      }
+      if (!by_head) return 0;
+      if (const auto* matrix = std::get_if<MatrixOp>(&source_.ops[index].work)) {
+        return matrix->size[Loop::group] == heads &&
+                       matrix->operands[Operand::input].tensor == passed
+                   ? index - first + 1
+                   : 0;
+      }
+      const auto& vector = std::get<VectorOp>(source_.ops[index].work);
+      const auto splits = [](const VectorOp::Input& input) {
+        return input.reaches[0].kind == Reach::Kind::same ||
+               input.reaches[0].kind == Reach::Kind::broadcast;
+      };
+      if (vector.size[0] != heads || !std::ranges::all_of(vector.inputs, splits)) return 0;
+    }
+    return 0;
+  }
+
+  void add_by_heads(std::span<const Op> chain) {
+    const Count heads = std::get<MatrixOp>(chain[0].work).size[Loop::group];
+    const Formats& formats = experiment_.precision.formats;
+    const Count head_bytes =
+        bytes_of(sample_stride(chain[0].output()) / heads, precision_bits[formats.output.storage]);
+    // The softmax's input and output each take at most a third of the scratchpad, which leaves
+    // room for the queries. One head may take more.
+    const Count room = experiment_.scratchpad[Operand::input].value_or(3 * heads * head_bytes);
+    const bool fits = experiment_.mapping.keep_on_chip && head_bytes < room;
+    const Count together =
+        fits ? ceil_div(heads, ceil_div(heads, std::max<Count>(1, room / 3 / head_bytes))) : heads;
+    if (together == heads && (batch_ == 1 || !fits)) {
+      for (const Op& op : chain) add_batched(op);
+      return;
+    }
+    for (Count sample = 0; sample < batch_; ++sample) {
+      for (Count head = 0; head < heads; head += together)
+        add_heads(chain, sample, head, std::min(together, heads - head));
+    }
+  }
+
+  void add_heads(std::span<const Op> chain, Count sample, Count first, Count count) {
+    std::map<TensorId, TensorId> passed;
+    for (const Op& whole : chain) {
+      Op op = for_sample(whole, sample);
+      auto* vector = std::get_if<VectorOp>(&op.work);
+      const Count heads = std::exchange(
+          vector ? vector->size[0] : std::get<MatrixOp>(op.work).size[Loop::group], count);
+      for (std::size_t i = 0; vector != nullptr && i < vector->inputs.size(); ++i) {
+        Reach& reach = vector->inputs[i].reaches[0];
+        if (reach.kind == Reach::Kind::same) reach.size = count;
+      }
+      if (&whole != &chain.back()) {
+        Tensor part = source_.tensors[op.output()];
+        part.shape = {part.elements() / heads * count / part.shape.back(), part.shape.back()};
+        part.channel_axis = -1;
+        passed[op.output()] = static_cast<TensorId>(lowered_.tensors.size());
+        lowered_.tensors.push_back(std::move(part));
+      }
+      for_each_access(op, [&](auto& access, Count stride) {
+        const auto part = passed.find(access.tensor);
+        access.offset = part == passed.end() ? access.offset + first * stride : 0;
+        if (part != passed.end()) access.tensor = part->second;
+      });
+      add(std::move(op));
+    }
+  }
+
+  void add(Op op) {
+    constexpr std::size_t most_ops = 2'000'000;
+    if (lowered_.ops.size() > most_ops)
+      throw InputError("the batch makes more than {} operations; use a smaller one", most_ops);
+    auto* matrix = std::get_if<MatrixOp>(&op.work);
+    if (matrix != nullptr && experiment_.lowering == Lowering::explicit_matrix)
+      expand(*matrix, op.layer);
+    lowered_.ops.push_back(std::move(op));
+  }
+
+  void expand(MatrixOp& op, int layer) {
+    Box& weights = op.operands[Operand::weight].strides;
+    bool is_a_matrix_already = true;
+    Count step = 0;  // of K in the weights, which must be even for a plain GEMM to read them
+    Count taps = 1;
+    for (int axis = 2; axis >= 0; --axis) {
+      const Count kernel = op.size[kernel_loops[axis]];
+      const Slide& slide = op.slides[axis];
+      is_a_matrix_already = is_a_matrix_already && kernel == 1 && slide.padding == 0 &&
+                            slide.size == op.size[position_loops[axis]];
+      if (kernel > 1 && step == 0) step = weights[kernel_loops[axis]];
+      if (kernel > 1 && weights[kernel_loops[axis]] != step * taps) return;
+      taps *= kernel;
+    }
+    if (step == 0) step = weights[Loop::channel];
+    if (is_a_matrix_already ||
+        (op.size[Loop::channel] > 1 && weights[Loop::channel] != step * taps))
+      return;
+
+    Access<Box>& input = op.operands[Operand::input];
+    const GemmShape shape = gemm_shape(op.size);
+    Tensor matrix{lowered_.tensors[input.tensor].name + " (im2col)",
+                  Tensor::Role::activation,
+                  {shape[Dim::m], op.size[Loop::group] * shape[Dim::k]}};
+    matrix.im2col_of = input.tensor;
+    const auto id = static_cast<TensorId>(lowered_.tensors.size());
+    lowered_.ops.push_back({layer, Im2colOp{op.size, op.slides, input, id}});
+
+    input = {id, 0, {}};
+    input.strides[Loop::channel] = 1;
+    input.strides[Loop::group] = shape[Dim::k];
+    Count stride = matrix.shape[1];
+    for (int axis = 2; axis >= 0; --axis) {
+      op.size[kernel_loops[axis]] = 1;
+      op.slides[axis] = {op.size[position_loops[axis]]};
+      input.strides[position_loops[axis]] = stride;
+      stride *= op.slides[axis].size;
+    }
+    input.strides[Loop::batch] = stride;
+    op.size[Loop::channel] = shape[Dim::k];
+    weights[Loop::channel] = step;
+    lowered_.tensors.push_back(std::move(matrix));
+  }
+
+  const Network& source_;
+  const Experiment& experiment_;
+  const Count batch_;
+  std::vector<int> uses_;
+  Network lowered_;
+};
+
+}  // namespace
+
+Network lower(const Network& network, const Experiment& experiment) {
+  return Lowerer(network, experiment).run();
+}
+
+}  // namespace systolab

@@ -1,0 +1,106 @@
+#include "sim/compiler/vector_stream.h"
+
+#include <numeric>
+
+namespace systolab {
+namespace {
+
+class VectorStream : public StepStream {
+ public:
+  VectorStream(const VectorOp& op, const Step& step, Emitter& emitter)
+      : op_(op),
+        step_(step),
+        emitter_(emitter),
+        origin_(op.size.size(), 0),
+        load_order_(op.inputs.size()),
+        outputs_(emitter.buffers(Operand::output, step.regions[Operand::output])),
+        operations_(step.program.operations_per_output()) {
+    // The inputs lie side by side in each slot.
+    Region region = step.regions[Operand::input];
+    for (const Count bytes : step.tiling.input_bytes) {
+      region.tile_bytes = bytes;
+      inputs_.emplace_back(Operand::input, region, Slot{});
+      region.address += bytes;
+    }
+    std::iota(load_order_.begin(), load_order_.end(), 0);
+    std::ranges::stable_sort(
+        load_order_, {}, [&](std::size_t i) { return emitter.ready(op.inputs[i].access.tensor); });
+  }
+
+  bool emit_tile() override {
+    const Coordinates& tile = step_.tiling.tile;
+    Vector vector{&step_.program, origin_, tile};
+    vector.operations = operations_;
+    Count first = op_.output.offset;
+    TileAxes axes;
+    for (std::size_t axis = 0; axis < tile.size(); ++axis) {
+      vector.extent[axis] = std::min(tile[axis], op_.size[axis] - origin_[axis]);
+      vector.operations *= vector.extent[axis];
+      first += origin_[axis] * op_.output.strides[axis];
+      axes.push_back({vector.extent[axis], op_.output.strides[axis], 0});
+    }
+    vector.inputs.resize(op_.inputs.size());
+    for (const std::size_t i : load_order_) vector.inputs[i] = input(i, vector.extent);
+    const Slot slot = vector.output = outputs_.find(tiles_++).slot;
+    emitter_.emit(std::move(vector));
+    emitter_.store(step_, op_.output.tensor, first, axes, step_.program.output.storage,
+                   {.slot = slot});
+
+    for (auto axis = std::ssize(tile) - 1; axis >= 0; --axis) {
+      origin_[axis] += tile[axis];
+      if (origin_[axis] < op_.size[axis]) return true;
+      origin_[axis] = 0;
+    }
+    return false;
+  }
+
+ private:
+  Vector::Input input(std::size_t index, const Coordinates& extent) {
+    const auto& [access, reaches] = op_.inputs[index];
+    Vector::Input read{{}, 0, Coordinates(extent.size(), 0), 1};
+    Count first = access.offset;
+    Count number = 0;  // of the tile; it does not change along an axis that the input repeats on
+    TileAxes axes(extent.size());
+    for (auto axis = std::ssize(extent) - 1; axis >= 0; --axis) {
+      const Reach::Span span = reaches[axis].span(origin_[axis], extent[axis]);
+      const bool repeats = reaches[axis].kind == Reach::Kind::broadcast;
+      number = number * op_.size[axis] + (repeats ? 0 : origin_[axis]);
+      first += span.first * access.strides[axis];
+      axes[axis] = {span.count, access.strides[axis], 0};
+      read.pitches[axis] = repeats ? 0 : read.elements;
+      read.first -= span.first * read.pitches[axis];
+      read.elements *= span.count;
+    }
+
+    if (step_.kept_input == access.tensor) {
+      const Layout& layout = emitter_.plan().tensors[access.tensor].chip->layout;
+      read.slot = emitter_.kept_slot(access.tensor);
+      read.first = layout.index_of(access.offset);
+      std::ranges::transform(access.strides, read.pitches.begin(),
+                             [&](Count stride) { return layout.step_of(stride); });
+      return read;
+    }
+    const Buffers::Found found = inputs_[index].find(number);
+    read.slot = found.slot;
+    if (found.is_new) emitter_.load(access.tensor, first, axes, found.slot);
+    return read;
+  }
+
+  const VectorOp& op_;
+  const Step& step_;
+  Emitter& emitter_;
+  Coordinates origin_;
+  std::vector<std::size_t> load_order_;  // what has been in DRAM longest goes first
+  std::vector<Buffers> inputs_;
+  Buffers outputs_;
+  const Count operations_;
+  Count tiles_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<StepStream> stream_of(const VectorOp& op, const Step& step, Emitter& emitter) {
+  return std::make_unique<VectorStream>(op, step, emitter);
+}
+
+}  // namespace systolab

@@ -1,0 +1,40 @@
+// What an experiment's machine is made of, and its area (docs/energy.md).
+#pragma once
+
+#include "sim/cost/sram.h"
+#include "sim/experiment/experiment.h"
+
+namespace systolab {
+
+// A multiplier or an adder, in pJ for one use and in square micrometres.
+struct UnitCost {
+  double pj = 0, um2 = 0;
+};
+UnitCost multiplier_cost(const Technology& technology, const Format& a, const Format& b);
+UnitCost adder_cost(const Technology& technology, const Format& format);
+
+struct Hardware {
+  // An unbounded scratchpad is built as large as its `occupancy`.
+  Hardware(const Experiment& experiment, const PerOperand<Count>& occupancy);
+
+  struct Scratchpad {
+    Count bytes = 0;
+    double word_bytes = 0;
+    SramCost cost;
+  };
+  PerOperand<Scratchpad> scratchpads;
+
+  Formats formats;  // the widest that any layer uses
+  Count pe_register_bits = 0;
+  Count skew_register_bits = 0;  // of the whole array
+  double pe_um2 = 0;
+
+  double array_mm2 = 0, vector_mm2 = 0, sram_mm2 = 0;
+  double total_mm2() const { return array_mm2 + vector_mm2 + sram_mm2; }
+  double leakage_mw = 0;
+
+  // On an FPGA.
+  std::optional<Count> dsp_slices, block_rams;
+};
+
+}  // namespace systolab

@@ -1,0 +1,23 @@
+// The keys whose values have a structure of their own: number formats, and settings by layer.
+#pragma once
+
+#include "sim/experiment/experiment.h"
+
+namespace systolab {
+
+inline constexpr EnumArray<Dataflow, std::string_view, 3> dataflow_names{
+    {dataflow_specs[Dataflow::ws].name, dataflow_specs[Dataflow::os].name,
+     dataflow_specs[Dataflow::is].name}};
+
+// `int8`, or `{bits: 16, frac: 12}`.
+Format read_format(const Node& node);
+Node describe_format(const Format& format);
+
+// Fills in the accumulator and the output where they are null or `auto`, and checks the four.
+void complete_formats(Formats& formats, const Node& weight, const Node* accumulator,
+                      const Node* output);
+
+void read_layer_formats(const Node& layers, Experiment& experiment);
+void read_pins(const Node& layers, Experiment& experiment);
+
+}  // namespace systolab

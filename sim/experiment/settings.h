@@ -1,0 +1,39 @@
+// An experiment as it is put together: defaults, then presets and files, then the command line.
+#pragma once
+
+#include "sim/experiment/experiment.h"
+
+namespace systolab {
+
+class Settings {
+ public:
+  Settings();  // the preset `default`
+
+  // The keys of a document, after those of its `base`.
+  void apply(const Node& document);
+  void apply_base(const Node& name);
+
+  // One key, or a map of them, by its dotted path.
+  void set(const std::string& path, const Node& value);
+  // `KEY=VALUE`, as `option` gave it on the command line.
+  void set(const std::string& assignment, const std::string& option = "--set");
+
+  // The `sweep` key, which sim/sweep reads; null if there is none.
+  const Node* sweep() const { return sweep_.get(); }
+
+  Experiment resolve() const;
+
+ private:
+  void apply(const Node& document, std::vector<std::string>& chain);
+  bool set_shorthand(const std::string& path, const Node& value);
+  void set_below(std::size_t key, const std::string& rest, const Node& value);
+  void assign(std::size_t key, Node value);
+  [[noreturn]] static void refuse_unknown(const std::string& path, const Node& value);
+
+  std::vector<std::shared_ptr<const Node>> values_;  // by key
+  std::vector<int> set_in_;                          // the document that last set each; 0 for none
+  int document_ = 1;
+  std::shared_ptr<const Node> sweep_;
+};
+
+}  // namespace systolab

@@ -1,0 +1,30 @@
+// The error for input that is the user's to mend. The command line exits with status 2 on it.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace systolab {
+
+class InputError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit InputError(fmt::format_string<Args...> text, Args&&... args)
+      : runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
+
+  bool is_located = false;  // the message starts with a file, line and key
+};
+
+using Names = std::vector<std::string_view>;
+
+std::string join(const Names& names, std::string_view separator = ", ");
+
+// The mend for a name that is not among `known`: the nearest of them, or else the list.
+std::string suggest(std::string_view unknown, const Names& known);
+
+}  // namespace systolab

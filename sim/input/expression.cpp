@@ -1,0 +1,145 @@
+#include "sim/input/expression.h"
+
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+namespace systolab {
+namespace {
+
+// comparison = sum [("==" | "!=") sum];  sum = product {("+" | "-") product};
+// product = atom {("*" | "/") atom};     atom = number | word | function "(" comparison ")" | "("
+// comparison ")"
+class Parser {
+ public:
+  Parser(const Node& node, const Parameters& parameters)
+      : node_(node), parameters_(parameters), rest_(node.text) {}
+
+  Node expand() {
+    Node result = node_;
+    result.text.clear();
+    while (!rest_.empty()) {
+      const bool at_start = rest_.size() == node_.text.size();
+      if (rest_.front() != '$') {
+        result.text += rest_.front();
+        rest_.remove_prefix(1);
+        continue;
+      }
+      rest_.remove_prefix(1);
+      Node value = rest_.starts_with('(') ? atom(0) : parameter(word());
+      if (at_start && rest_.empty() && value.source) {  // errors then point to where it was set
+        value.key = node_.key;
+        return value;
+      }
+      result.text += value.as_text();
+    }
+    return result;
+  }
+
+ private:
+  static constexpr int most_depth = 32;
+
+  static Node from(double value) { return Node::scalar(fmt::format("{}", value)); }
+  static double number(const Node& value) {
+    return value.as_number(std::numeric_limits<double>::lowest(),
+                           std::numeric_limits<double>::max());
+  }
+
+  bool take(std::string_view token) {
+    while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  std::string_view word() {
+    const auto end = std::ranges::find_if(
+        rest_, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+    const std::string_view text = rest_.substr(0, end - rest_.begin());
+    rest_.remove_prefix(text.size());
+    return text;
+  }
+
+  const Node& parameter(std::string_view name) const {
+    if (const auto found = parameters_.find(name); found != parameters_.end()) return found->second;
+    Names known;
+    for (const auto& entry : parameters_) known.push_back(entry.first);
+    node_.fail("unknown parameter `{}`; {}", name, suggest(name, known));
+  }
+
+  Node comparison(int depth) {
+    Node left = sum(depth);
+    const bool equal = take("==");
+    if (!equal && !take("!=")) return left;
+    return from((left.as_text() == sum(depth).as_text()) == equal ? 1 : 0);
+  }
+
+  Node sum(int depth) {
+    Node value = product(depth);
+    for (bool add = false; (add = take("+")) || take("-");) {
+      value = from(number(value) + (add ? 1 : -1) * number(product(depth)));
+    }
+    return value;
+  }
+
+  Node product(int depth) {
+    Node value = atom(depth);
+    for (bool times = false; (times = take("*")) || take("/");) {
+      const double operand = number(atom(depth));
+      if (!times && operand == 0) node_.fail("`{}` divides by zero", node_.text);
+      value = from(times ? number(value) * operand : number(value) / operand);
+    }
+    return value;
+  }
+
+  Node atom(int depth) {
+    if (depth > most_depth) node_.fail("`{}` nests more than {} deep", node_.text, most_depth);
+    if (take("(")) {
+      Node value = comparison(depth + 1);
+      if (!take(")")) node_.fail("`{}` needs a `)` before `{}`", node_.text, rest_);
+      return value;
+    }
+    if (take("'")) {
+      const std::string_view text = word();
+      if (!take("'")) node_.fail("`{}` lacks a closing quote", node_.text);
+      return Node::scalar(std::string(text));
+    }
+    double literal = 0;
+    if (!rest_.empty() && std::isalpha(static_cast<unsigned char>(rest_.front())) == 0) {
+      const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), literal);
+      if (error != std::errc{})
+        node_.fail("`{}` needs a number or a name at `{}`", node_.text, rest_);
+      rest_.remove_prefix(end - rest_.begin());
+      return from(literal);
+    }
+    const std::string_view name = word();
+    if (!take("(")) return parameter(name);
+    const double argument = number(comparison(depth + 1));
+    const double second = take(",") ? number(comparison(depth + 1)) : argument;
+    if (!take(")")) node_.fail("`{}` needs a `)` before `{}`", node_.text, rest_);
+    if (name == "max") return from(std::max(argument, second));
+    if (name == "min") return from(std::min(argument, second));
+    if (name == "round") return from(std::round(argument));
+    if (name == "ceil") return from(std::ceil(argument));
+    if (name == "floor") return from(std::floor(argument));
+    node_.fail("unknown function `{}`; use round, ceil, floor, min or max", name);
+  }
+
+  const Node& node_;
+  const Parameters& parameters_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+Node substitute(const Node& node, const Parameters& parameters) {
+  if (node.is_scalar() && !parameters.empty() && node.text.find('$') != std::string::npos) {
+    return Parser(node, parameters).expand();
+  }
+  Node copy = node;
+  for (Node& item : copy.items) item = substitute(item, parameters);
+  return copy;
+}
+
+}  // namespace systolab

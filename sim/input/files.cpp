@@ -1,0 +1,75 @@
+#include "sim/input/files.h"
+
+#include <unistd.h>
+
+#include <cstring>
+
+#include "sim/input/node.h"
+
+namespace systolab {
+
+namespace fs = std::filesystem;
+
+std::ifstream open_file(const fs::path& file) {
+  std::error_code ignored;
+  if (fs::is_directory(file, ignored))
+    throw InputError("{}: this is a folder; name a file", file.string());
+  std::ifstream in(file, std::ios::binary);
+  if (!in) throw InputError("{}: cannot be read: {}", file.string(), std::strerror(errno));
+  return in;
+}
+
+std::string read_file(const fs::path& file, Count most_bytes) {
+  std::ifstream in = open_file(file);
+  std::string contents;
+  std::error_code no_size;  // a pipe has none
+  const auto size = static_cast<Count>(fs::file_size(file, no_size));
+  contents.reserve(std::clamp<Count>(size, 0, most_bytes));
+  std::array<char, 1 << 14> block{};
+  while (in.read(block.data(), block.size()).gcount() > 0) {
+    contents.append(block.data(), in.gcount());
+    if (std::max(size, std::ssize(contents)) > most_bytes) {
+      throw InputError("{}: a file of this kind may have at most {}", file.string(),
+                       bytes_text(most_bytes));
+    }
+  }
+  return contents;
+}
+
+// A device or a pipe, such as /dev/stdout, cannot be replaced and is written in place.
+OutputFile::OutputFile(fs::path file) : file_(std::move(file)) {
+  std::error_code ignored;
+  if (!fs::exists(file_, ignored) || fs::is_regular_file(fs::symlink_status(file_, ignored))) {
+    partial_ = fmt::format("{}.{}.partial", file_.string(), getpid());
+  }
+  stream_.open(partial_.empty() ? file_ : partial_, std::ios::binary);
+  if (!stream_) throw InputError("{}: cannot be written: {}", file_.string(), std::strerror(errno));
+}
+
+OutputFile::~OutputFile() {
+  std::error_code ignored;
+  if (!partial_.empty()) fs::remove(partial_, ignored);
+}
+
+void OutputFile::commit() {
+  stream_.close();
+  if (!stream_) {
+    throw std::runtime_error(
+        fmt::format("{}: cannot be written: {}", file_.string(), std::strerror(errno)));
+  }
+  if (!partial_.empty()) fs::rename(partial_, file_);
+}
+
+void write_file(const fs::path& file, std::string_view contents) {
+  OutputFile out(file);
+  out.stream() << contents;
+  out.commit();
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw InputError("{}: cannot be made a folder: {}", folder.string(), error.message());
+}
+
+}  // namespace systolab

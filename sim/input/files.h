@@ -1,0 +1,35 @@
+// Reading and writing whole files.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "models/spec/count.h"
+
+namespace systolab {
+
+// Both throw an InputError that says why the file cannot be read.
+std::ifstream open_file(const std::filesystem::path& file);
+std::string read_file(const std::filesystem::path& file, Count most_bytes);
+
+// A file that appears, whole, on commit(). Until then, and on any error, the old one stays.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path file);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  std::ostream& stream() { return stream_; }
+  void commit();
+
+ private:
+  std::filesystem::path file_, partial_;
+  std::ofstream stream_;
+};
+
+void write_file(const std::filesystem::path& file, std::string_view contents);
+void make_folder(const std::filesystem::path& folder);
+
+}  // namespace systolab

@@ -1,0 +1,269 @@
+#include "sim/report/explain.h"
+
+#include <fmt/format.h>
+
+#include "models/spec/laws.h"
+#include "sim/compiler/command_stream.h"
+#include "sim/report/mapping_facts.h"
+#include "sim/report/metrics.h"
+#include "sim/report/terminal.h"
+#include "sim/report/text.h"
+
+namespace systolab {
+namespace {
+
+constexpr PerDim<std::string_view> capitals{{"M", "K", "N"}};
+
+class Explainer {
+ public:
+  Explainer(const Result& result, std::size_t index)
+      : result_(result),
+        index_(index),
+        layer_(result.layers()[index]),
+        figures_(result.figures[index]),
+        machine_(result.experiment.machine),
+        step_(result.main_steps()[index]) {}
+
+  std::string summary() const {
+    const std::string work =
+        step_ ? fmt::format("GEMM MxKxN = {}, {} MACs", gemm_text(layer_), grouped(layer_.macs()))
+              : fmt::format("{} operations on the vector unit",
+                            grouped(figures_.counters.vector.operations));
+    const std::string_view bound = bound_of(result_, figures_);
+    const std::string_view why = bound == "compute"  ? "the array: it is busier than the DRAM"
+                                 : bound == "vector" ? "the vector unit: it is busier than the DRAM"
+                                 : bound == "bandwidth"
+                                     ? "DRAM bandwidth: its bytes take longer than its arithmetic"
+                                     : "latency: it mostly waits for single transfers, with both "
+                                       "the array and the DRAM's bus idle";
+    return fmt::format(
+        "Layer {} ({}): {}.\nIt takes {} cycles ({}) at {} utilization, and is bound by {}.\n",
+        printable(layer_.name), printable(layer_.type), work, grouped(figures_.cycles()),
+        with_unit(result_.seconds(figures_), "s"), percent(utilization_of(result_, figures_)), why);
+  }
+
+  std::string loop_nest() const {
+    if (!step_) return "";
+    const Plan& plan = result_.plan;
+    const Step& step = plan.steps[*step_];
+    const Box& size = std::get<MatrixOp>(plan.network.ops[*step_].work).size;
+    const MappingFacts facts(plan, *step_);
+    const DataflowSpec& flow = dataflow_specs[step.mapping.dataflow];
+    std::string text = fmt::format(
+        "\nMapping\n  Under {}, {}s stay in the PEs; {} lies along the rows, {} along the columns, "
+        "and {} streams through.\n",
+        flow.name, operand_names[flow.stationary], capitals[flow.rows], capitals[flow.cols],
+        capitals[flow.time]);
+    if (const auto gemms = std::ranges::count_if(plan.network.ops,
+                                                 [&](const Op& op) {
+                                                   return op.layer == static_cast<int>(index_) &&
+                                                          std::holds_alternative<MatrixOp>(op.work);
+                                                 });
+        gemms > 1) {
+      text += fmt::format("  The layer runs as {} GEMMs, one after another. This is the largest.\n",
+                          gemms);
+    }
+    Table nest("lll");
+    std::string indent;
+    const auto loop = [&](std::string_view name, Count whole, Count tile, Count tiles,
+                          const std::string& note) {
+      nest.add({fmt::format("{}for {} in 0..{} step {}", indent, name, whole, tile),
+                fmt::format("# {} tile{}", tiles, tiles > 1 ? "s" : ""), note});
+      indent += "  ";
+    };
+    if (size[Loop::group] > 1)
+      loop(
+          "group", size[Loop::group], facts.tile_groups, facts.group_tiles,
+          facts.pack > 1 ? fmt::format("{} at a time along the array's diagonal", facts.pack) : "");
+    for (const Dim dim : step.mapping.order) {
+      const std::string sides =
+          fmt::format("{} ({})", fmt::join(facts.sides[dim], " x "),
+                      dim == Dim::m ? "samples x positions" : "channels x kernel");
+      loop(dim_names[dim], gemm_shape(size)[dim], facts.tile[dim], facts.tiles[dim],
+           facts.sides[dim].size() > 1 ? "of " + sides : "");
+    }
+    nest.add({indent + "load what has changed; compute"});
+    text += nest.text("  ");
+
+    for (const Operand operand : all_operands) {
+      const Region& region = step.regions[operand];
+      const Count times = passes(operand, step.mapping.order, facts.tiles, region.slots);
+      std::string line = fmt::format("tiles of {}, {}-buffered, ", binary_bytes(region.tile_bytes),
+                                     region.slots == 2 ? "double" : "single");
+      if (operand != Operand::output) {
+        line += times > 1 ? fmt::format("each loaded {} times, once for each tile of {}", times,
+                                        capitals[reuse_dim[operand]])
+                          : "each loaded once";
+      } else {
+        line += times > 1 ? fmt::format("with partial sums that spill to DRAM {} times", times - 1)
+                          : "finished before they leave";
+        if (step.keeps_output)
+          line += step.stores_output ? "; they go to DRAM and stay on chip too"
+                                     : "; they stay on chip for the next layer";
+      }
+      if (operand == Operand::input && step.kept_input)
+        line = "already on chip, where the layer before left them";
+      text += fmt::format("  The {}s are {}.\n", operand_names[operand], line);
+    }
+    return text;
+  }
+
+  std::string cycles() const {
+    Table table("rl");
+    if (step_) add_fold_arithmetic(table);
+    const Counters& counters = figures_.counters;
+    if (counters.vector.operations > 0) {
+      table.add({grouped(counters.cycles[Cause::vector]),
+                 fmt::format("vector: {} operations / {} lanes, less any that overlap the array's",
+                             grouped(counters.vector.operations), machine_.vector_lanes)});
+    }
+    table.add({grouped(counters.cycles[Cause::load_wait]),
+               "load wait: nothing computes, and a Load is under way"});
+    table.add(
+        {grouped(counters.cycles[Cause::store_wait]), "store wait: only a Store is under way"});
+    table.add({grouped(figures_.cycles()), "in all"});
+    return "\nCycles\n" + (step_ ? fold_law() : "") + table.text("  ");
+  }
+
+  std::string memory() const {
+    const Counters& counters = figures_.counters;
+    Table table("lrrr");
+    table.add({"DRAM", "read", "written", "MACs a byte"});
+    for (std::size_t i = 0; i < traffic_names.items.size(); ++i) {
+      const Count read = counters.dram_reads.items[i];
+      const Count written = counters.dram_writes.items[i];
+      if (read + written == 0) continue;
+      table.add({std::string(traffic_names.items[i]), grouped(read) + " B", grouped(written) + " B",
+                 fmt::format("{:.1f}", static_cast<double>(layer_.macs()) /
+                                           static_cast<double>(read + written))});
+    }
+    std::string text =
+        "\nMemory\n" +
+        (figures_.dram_bytes() > 0 ? table.text("  ") : "  Nothing goes to or from DRAM.\n");
+    const auto bytes = static_cast<double>(figures_.dram_bytes());
+    if (const double peak = machine_.dram_peak_bytes_per_cycle();
+        !std::isinf(peak) && bytes > 0 && figures_.cycles() > 0) {
+      text += fmt::format(
+          "  At the peak of {} these bytes take {} cycles; the layer averages {}.\n",
+          with_unit(peak * machine_.clock_mhz * 1e6, "B/s"), grouped(std::llround(bytes / peak)),
+          with_unit(bytes / result_.seconds(figures_), "B/s"));
+    }
+    if (const Count bursts = counters.dram.read_bursts + counters.dram.write_bursts; bursts > 0) {
+      text += fmt::format(
+          "  {} of its {} bursts hit an open row.\n",
+          percent(static_cast<double>(counters.dram.row_hits) / static_cast<double>(bursts)),
+          grouped(bursts));
+    }
+    for (const Operand operand : all_operands) {
+      const std::optional<Count>& size = result_.experiment.scratchpad[operand];
+      text += fmt::format("  It takes {} of the {} scratchpad{}.\n",
+                          binary_bytes(figures_.occupancy[operand]), operand_names[operand],
+                          size ? "'s " + bytes_text(*size) : "");
+    }
+    return text;
+  }
+
+  std::string energy() const {
+    Table table("llrlrlr");
+    result_.energy_model(layer_).for_each_term(figures_.counters, [&](const EnergyTerm& term) {
+      if (term.count == 0) return;
+      table.add({std::string(component_names[term.component]),
+                 term.operand ? fmt::format("{}: {}", operand_names[*term.operand], term.action)
+                              : std::string(term.action),
+                 grouped(term.count), "x", fmt::format("{:.5g} pJ", term.unit_pj), "=",
+                 fmt::format("{:.1f} pJ", term.pj())});
+    });
+    table.add({"total", "", "", "", "", "", fmt::format("{:.1f} pJ", figures_.energy.total())});
+    return fmt::format("\nEnergy: {}\n{}", with_unit(figures_.energy.total() / 1e12, "J"),
+                       table.text("  "));
+  }
+
+  std::string gains(const std::vector<WhatIf>& what_ifs) const {
+    Table table("lrl");
+    for (const WhatIf& what_if : what_ifs) {
+      if (what_if.cycles.empty()) {
+        table.add({what_if.change, "", "does not apply: " + what_if.why_not});
+        continue;
+      }
+      const Count cycles = what_if.cycles[index_];
+      table.add(
+          {what_if.change, grouped(cycles) + " cycles",
+           fmt::format("{:.2f}x as fast", static_cast<double>(figures_.cycles()) /
+                                              static_cast<double>(std::max<Count>(1, cycles)))});
+    }
+    return "\nWith more hardware, each simulated with new mappings\n" + table.text("  ");
+  }
+
+ private:
+  FoldLaws laws() const {
+    return {machine_.array, dataflow_specs[result_.plan.steps[step_.value_or(0)].mapping.dataflow]};
+  }
+
+  std::string fold_law() const {
+    const FoldLaws fold = laws();
+    const std::string law = fmt::format(
+        "  A fold that streams T words takes preload {} + stream T + fill {} + drain {} cycles.\n",
+        fold.preload(), fold.fill(), fold.drain());
+    if (!machine_.array.overlap_folds)
+      return law + "  Each fold waits until the one before has ended.\n";
+    return law +
+           fmt::format(
+               "  Folds overlap, so each adds only max(T, {} rows), and the rest is paid once.\n",
+               machine_.array.rows);
+  }
+
+  // Walks the layer's Computes, so that the sum is that of the very folds that ran.
+  void add_fold_arithmetic(Table& table) const {
+    const FoldLaws fold = laws();
+    std::map<Count, Count, std::greater<>> folds_by_time;
+    std::optional<Count> exposed_time;  // of the fold whose neighbour cannot hide it
+    CommandStream stream(result_.plan);
+    while (const Command* command = stream.next()) {
+      const auto* compute = std::get_if<Compute>(&command->action);
+      if (compute == nullptr || command->layer != static_cast<int>(index_)) continue;
+      const FoldLaws own{machine_.array, dataflow_specs[compute->mode.dataflow]};
+      for (const auto& [packed, gemms] : compute->packs()) {
+        const GemmShape shape = compute->shape(packed);
+        folds_by_time[shape[own.flow.time]] += gemms * own.folds(shape);
+        if (!exposed_time || !own.flow.outputs_stay()) exposed_time = shape[own.flow.time];
+      }
+    }
+    Count sum = 0;
+    const auto add = [&](Count cycles, const std::string& what) {
+      sum += cycles;
+      if (cycles != 0)
+        table.add({grouped(std::abs(cycles)).insert(0, cycles < 0 ? "-" : ""), "  " + what});
+    };
+    const Count time = exposed_time.value_or(1);
+    for (const auto& [words, folds] : folds_by_time)
+      add(folds * fold.gap(words, words),
+          fmt::format("{} folds of T = {}, x {} cycles", grouped(folds), words,
+                      fold.gap(words, words)));
+    add(fold.length(time) - fold.gap(time, time),
+        fmt::format("the rest of one fold: {} + {} + {} + {} - {}", fold.preload(), time,
+                    fold.fill(), fold.drain(), fold.gap(time, time)));
+    const Count measured = figures_.counters.cycles[Cause::array];
+    add(measured - sum, measured > sum
+                            ? "overlap lost when a fold had to wait for its operands or a free slot"
+                            : "hidden behind the folds of the layer before");
+    table.add({grouped(measured), "array"});
+  }
+
+  const Result& result_;
+  std::size_t index_;
+  const Layer& layer_;
+  const Figures& figures_;
+  const Machine& machine_;
+  std::optional<std::size_t> step_;
+};
+
+}  // namespace
+
+std::string explain_layer(const Result& result, std::size_t layer,
+                          const std::vector<WhatIf>& what_ifs) {
+  const Explainer explainer(result, layer);
+  return explainer.summary() + explainer.loop_nest() + explainer.cycles() + explainer.memory() +
+         explainer.energy() + explainer.gains(what_ifs);
+}
+
+}  // namespace systolab

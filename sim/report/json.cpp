@@ -1,0 +1,132 @@
+#include "sim/report/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "sim/report/inspect.h"
+#include "sim/report/mapping_facts.h"
+#include "sim/report/metrics.h"
+
+namespace systolab {
+namespace {
+
+constexpr int schema = 1;
+
+void add_metrics(Json& json, const std::vector<Metric>& metrics, const Result& result,
+                 const Figures& figures) {
+  for (const Metric& metric : metrics) {
+    const Value value = metric.value(result, figures);
+    if (std::holds_alternative<std::monostate>(value)) continue;
+    Json* place = &json;
+    for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+      end = metric.name.find('.', start);
+      place = &(*place)[metric.name.substr(start, end - start)];
+    }
+    std::visit(
+        [&]<class T>(const T& held) {
+          if constexpr (!std::is_same_v<T, std::monostate>) *place = held;
+        },
+        value);
+  }
+}
+
+Json layer_json(const Layer& layer) {
+  return {{"name", layer.name},       {"type", layer.type},       {"groups", layer.groups},
+          {"m", layer.shape[Dim::m]}, {"k", layer.shape[Dim::k]}, {"n", layer.shape[Dim::n]}};
+}
+
+Json mapping_json(const MappingFacts& facts) {
+  Json json{{"dataflow", facts.dataflow}, {"order", facts.order}};
+  for (const Dim dim : all_dims) {
+    const std::string name(dim_names[dim]);
+    json["tile"][name] = facts.tile[dim];
+    json["tile_sides"][name] = facts.sides[dim];
+    json["tiles"][name] = facts.tiles[dim];
+  }
+  json["tile"]["groups"] = facts.tile_groups;
+  json["tiles"]["groups"] = facts.group_tiles;
+  json["packed_groups"] = facts.pack;
+  for (const Operand operand : all_operands)
+    json["slots"][std::string(operand_names[operand])] = facts.slots[operand];
+  json["input_on_chip"] = facts.input_on_chip;
+  json["output_on_chip"] = facts.output_on_chip;
+  return json;
+}
+
+}  // namespace
+
+Json to_json(const Node& node) {
+  if (node.is_scalar()) {
+    const Json parsed =
+        node.quoted || node.key == "name" ? Json() : Json::parse(node.text, nullptr, false);
+    return parsed.is_number() || parsed.is_boolean() ? parsed : Json(node.text);
+  }
+  Json json = node.is_map() ? Json::object() : node.is_list() ? Json::array() : Json();
+  for (const Node& item : node.items)
+    (node.is_map() ? json[item.key] : json.emplace_back()) = to_json(item);
+  return json;
+}
+
+Json to_json(const Result& result) {
+  Json json{{"schema", schema}, {"experiment", to_json(result.experiment.describe())}};
+  add_metrics(json["machine"], machine_metrics(), result, result.total);
+  add_metrics(json["total"], run_metrics(), result, result.total);
+  if (const auto& skipped = result.plan.network.skipped; !skipped.empty()) {
+    json["total"]["partial"] = true;
+    json["skipped"] = skipped;
+  }
+  if (const auto& inference = result.inference) {
+    json["values"] = {{"samples", inference->samples}};
+    if (!inference->note.empty()) json["values"]["note"] = inference->note;
+  }
+  const auto steps = result.main_steps();
+  Json& layers = json["layers"];
+  for (std::size_t index = 0; index < result.figures.size(); ++index) {
+    Json& layer = layers.emplace_back(layer_json(result.layers()[index]));
+    add_metrics(layer, run_metrics(), result, result.figures[index]);
+    if (const auto& step = steps[index])
+      layer["mapping"] = mapping_json(MappingFacts(result.plan, *step));
+  }
+  return json;
+}
+
+std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string result_json(const Result& result) { return json_text(to_json(result)); }
+
+std::string replay_json(const Replay& replay, const Experiment& experiment) {
+  return json_text({{"schema", schema},
+                    {"dram", to_json(experiment.describe().at("dram"))},
+                    {"requests", replay.requests},
+                    {"clocks", replay.clocks},
+                    {"row_hits", replay.counters.row_hits},
+                    {"activates", replay.counters.activates},
+                    {"refreshes", replay.refreshes},
+                    {"energy_pj", replay.energy_pj}});
+}
+
+std::string network_json(const Network& network, Count batch) {
+  const NetworkFacts facts(network, batch);
+  Json json{{"schema", schema},
+            {"name", network.name},
+            {"total",
+             {{"macs", facts.macs},
+              {"weights", facts.weights},
+              {"biases", facts.biases},
+              {"parameters", facts.weights + facts.biases}}}};
+  if (!network.skipped.empty()) json["total"]["partial"] = true;
+  for (std::size_t index = 0; index < facts.layers.size(); ++index) {
+    const Layer& layer = facts.layers[index];
+    Json& row = json["layers"].emplace_back(layer_json(layer));
+    row.update({{"output", layer.output},
+                {"macs", layer.macs()},
+                {"weights", layer.weights},
+                {"biases", layer.biases},
+                {"parameters", layer.weights + layer.biases}});
+    if (facts.expansions[index] > 0) row["im2col_expansion"] = facts.expansions[index];
+  }
+  return json_text(json);
+}
+
+}  // namespace systolab

@@ -1,0 +1,21 @@
+// Results as JSON (docs/metrics.md).
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "sim/run/dram_trace.h"
+#include "sim/run/result.h"
+
+namespace systolab {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const Node& node);
+Json to_json(const Result& result);
+std::string json_text(const Json& json);
+
+std::string result_json(const Result& result);
+std::string replay_json(const Replay& replay, const Experiment& experiment);
+std::string network_json(const Network& network, Count batch);
+
+}  // namespace systolab

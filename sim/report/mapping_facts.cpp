@@ -1,0 +1,30 @@
+#include "sim/report/mapping_facts.h"
+
+namespace systolab {
+
+MappingFacts::MappingFacts(const Plan& plan, std::size_t index) {
+  const Step& step = plan.steps[index];
+  const Box& size = std::get<MatrixOp>(plan.network.ops[index].work).size;
+  const Mapping& mapping = step.mapping;
+  dataflow = dataflow_specs[mapping.dataflow].name;
+  for (const Dim dim : mapping.order) order += dim_names[dim];
+  tile = gemm_shape(mapping.tile);
+  tiles = tile_counts(size, mapping.tile);
+  for (const Dim dim : all_dims) {
+    const Sides whole = sides_of(size, dim);
+    const Sides part = sides_of(mapping.tile, dim);
+    const auto unused =
+        std::find_if(whole.begin() + 1, whole.end(), [](Count side) { return side > 1; }) -
+        whole.begin();
+    sides[dim] = {dim == Dim::n ? tile[dim] : part[0]};
+    if (dim != Dim::n) sides[dim].insert(sides[dim].end(), part.begin() + unused, part.end());
+  }
+  tile_groups = mapping.tile[Loop::group];
+  group_tiles = ceil_div(size[Loop::group], tile_groups);
+  pack = mapping.pack;
+  for (const Operand operand : all_operands) slots[operand] = step.regions[operand].slots;
+  input_on_chip = step.kept_input.has_value();
+  output_on_chip = step.keeps_output;
+}
+
+}  // namespace systolab

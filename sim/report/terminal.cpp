@@ -1,0 +1,142 @@
+#include "sim/report/terminal.h"
+
+#include "sim/report/metrics.h"
+#include "sim/report/text.h"
+
+namespace systolab {
+namespace {
+
+std::string dram_text(const Experiment& experiment) {
+  const Machine& machine = experiment.machine;
+  const DramConfig& dram = machine.dram;
+  if (dram.kind == DramKind::ideal) return "ideal DRAM";
+  const double peak = machine.dram_peak_bytes_per_cycle();
+  const std::string rate = with_unit(peak * machine.clock_mhz * 1e6, "B/s");
+  if (dram.kind == DramKind::fixed)
+    return fmt::format("fixed DRAM, {:g} B/cycle ({}), latency {} cycles", peak, rate,
+                       dram.latency_cycles);
+  return fmt::format("DRAM {} x{} ({})",
+                     printable(std::filesystem::path(experiment.dram_device).filename().string()),
+                     dram.channels, rate);
+}
+
+std::string summary_text(const Result& result) {
+  const Figures& total = result.total;
+  const double joules = total.energy.total() / 1e12;
+  const double seconds = result.seconds(total);
+  const double operations = 2 * static_cast<double>(total.counters.array.macs);
+  const Hardware& hardware = result.hardware;
+  std::string cycles;
+  for (std::size_t i = 0; i < cause_names.items.size(); ++i) {
+    const double share =
+        static_cast<double>(total.counters.cycles.items[i]) / static_cast<double>(total.cycles());
+    cycles += fmt::format("{}{} {}", i > 0 ? ", " : "", cause_names.items[i], percent(share));
+  }
+  std::string energy;
+  for (const Component component : all_components) {
+    energy += fmt::format("{}{} {}", energy.empty() ? "" : ", ", component_names[component],
+                          percent(total.energy.by_component[component] / total.energy.total()));
+  }
+
+  Table table("ll");
+  table.add({"Cycles", cycles});
+  table.add({"Energy", energy});
+  table.add(
+      {"Power", fmt::format("{} on average; {:.3g} TOPS, {:.3g} TOPS/W; energy x delay {:.3g} J s",
+                            with_unit(joules / seconds, "W"), operations / seconds / 1e12,
+                            operations / joules / 1e12, joules * seconds)});
+  table.add({"Area", fmt::format("{:.3g} mm² at {} nm: array {:.3g}, scratchpads {:.3g}, vector "
+                                 "unit {:.3g}; {:.3g} TOPS/mm²",
+                                 hardware.total_mm2(), result.experiment.technology_nm,
+                                 hardware.array_mm2, hardware.sram_mm2, hardware.vector_mm2,
+                                 operations / seconds / 1e12 / hardware.total_mm2())});
+  if (hardware.dsp_slices && hardware.block_rams)
+    table.add({"FPGA", fmt::format("{} DSP slices, {} block RAMs", *hardware.dsp_slices,
+                                   *hardware.block_rams)});
+  if (const auto& tokens = result.plan.network.tokens) {
+    const auto count = static_cast<double>(tokens->count * result.experiment.batch);
+    table.add({"Tokens",
+               fmt::format("{}{:.4g} tokens/s, {} a token",
+                           tokens->prefill ? with_unit(seconds, "s") + " to the first token, " : "",
+                           count / seconds, with_unit(joules / count, "J"))});
+  }
+  if (const auto& inference = result.inference) {
+    std::string line =
+        fmt::format("{} sample{}", inference->samples, inference->samples > 1 ? "s" : "");
+    if (inference->samples > result.experiment.batch)
+      line += fmt::format("; the figures above are for one batch of {}", result.experiment.batch);
+    table.add({"Values", line});
+    if (inference->correct) {
+      table.add({"Accuracy", fmt::format("{} ({} of {})",
+                                         percent(static_cast<double>(*inference->correct) /
+                                                 static_cast<double>(inference->samples)),
+                                         *inference->correct, inference->samples)});
+    }
+    if (inference->rmse) table.add({"RMSE", fmt::format("{:.4g}", *inference->rmse)});
+    if (!inference->note.empty()) table.add({"Note", inference->note});
+  }
+  const std::vector<std::string>& skipped = result.plan.network.skipped;
+  if (!skipped.empty())
+    table.add(
+        {"Partial", "every total leaves out " + join({skipped.begin(), skipped.end()}, "; ")});
+  return table.text();
+}
+
+}  // namespace
+
+std::string machine_text(const Experiment& experiment) {
+  const Machine& machine = experiment.machine;
+  const ArrayConfig& array = machine.array;
+  const Formats& formats = experiment.precision.formats;
+  std::string scratchpads;
+  for (const Operand operand : all_operands) {
+    const std::optional<Count>& bytes = experiment.scratchpad[operand];
+    const std::string size = !bytes                                ? "unbounded"
+                             : experiment.mapping.double_buffering ? "2 x " + bytes_text(*bytes / 2)
+                                                                   : "1 x " + bytes_text(*bytes);
+    scratchpads +=
+        fmt::format("{}{} {}", scratchpads.empty() ? "" : ", ", operand_names[operand], size);
+  }
+  return fmt::format(
+      "Array   {}x{} {} at {:g} MHz, {} x {} into {}, fold overlap {}, {} drain, {} level\nMemory  "
+      "scratchpads {}; {}\n",
+      array.rows, array.cols,
+      experiment.dataflow ? dataflow_specs[*experiment.dataflow].name : "best of ws, os and is",
+      machine.clock_mhz, formats.input.name(), formats.weight.name(), formats.accumulator.name(),
+      array.overlap_folds ? "on" : "off", array.drain == Drain::shift ? "shift" : "direct",
+      machine.detail == Detail::event ? "event" : "register", scratchpads, dram_text(experiment));
+}
+
+std::string gemm_text(const Layer& layer) {
+  if (layer.macs() == 0) return "";
+  const std::string shape =
+      fmt::format("{}x{}x{}", layer.shape[Dim::m], layer.shape[Dim::k], layer.shape[Dim::n]);
+  return layer.groups > 1 ? fmt::format("{} of {}", layer.groups, shape) : shape;
+}
+
+std::string result_text(const Result& result) {
+  const bool has_errors = result.total.error.has_value();
+  Table table(has_errors ? "llrrrrrrlrr" : "llrrrrrrl");
+  table.add({"layer", "type", "MxKxN", "cycles", "time", "utilization", "DRAM traffic", "energy",
+             "bound", "overflows", "RMS error"});
+  table.add_rule();
+  const auto add = [&](const std::string& name, const std::string& type, const std::string& shape,
+                       const Figures& figures) {
+    table.add({name, type, shape, grouped(figures.cycles()),
+               with_unit(result.seconds(figures), "s"),
+               figures.counters.array.macs > 0 ? percent(utilization_of(result, figures)) : "",
+               binary_bytes(figures.dram_bytes()), with_unit(figures.energy.total() / 1e12, "J"),
+               std::string(bound_of(result, figures)), grouped(figures.counters.overflows),
+               figures.error ? fmt::format("{:.3g}", figures.error->rms) : ""});
+  };
+  for (std::size_t index = 0; index < result.figures.size(); ++index) {
+    const Layer& layer = result.layers()[index];
+    add(layer.name, layer.type, gemm_text(layer), result.figures[index]);
+  }
+  table.add_rule();
+  add(result.plan.network.skipped.empty() ? "total" : "total (partial)", "",
+      grouped(result.total.counters.array.macs) + " MACs", result.total);
+  return machine_text(result.experiment) + "\n" + table.text() + "\n" + summary_text(result);
+}
+
+}  // namespace systolab

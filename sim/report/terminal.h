@@ -1,0 +1,14 @@
+// A result, for a person at a terminal.
+#pragma once
+
+#include "sim/run/result.h"
+
+namespace systolab {
+
+// Two lines: the array, and the memories.
+std::string machine_text(const Experiment& experiment);
+std::string result_text(const Result& result);
+
+std::string gemm_text(const Layer& layer);
+
+}  // namespace systolab

@@ -1,0 +1,77 @@
+#include "sim/report/text.h"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <cmath>
+
+namespace systolab {
+namespace {
+
+std::string three_digits(double value) {
+  return fmt::format("{:.{}f}", value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
+}
+
+// In characters: the bytes of UTF-8 that continue one do not count.
+std::size_t width_of(const std::string& text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+std::string grouped(Count count) { return fmt::format("{}", fmt::group_digits(count)); }
+
+std::string with_unit(double value, std::string_view unit) {
+  constexpr std::array prefixes{"f", "p", "n", "µ", "m", "", "k", "M", "G", "T", "P"};
+  constexpr int plain = 5;
+  if (value == 0) return fmt::format("0 {}", unit);
+  const int step =
+      std::clamp(static_cast<int>(std::floor(std::log10(value / 0.9995) / 3)), -plain, plain);
+  return fmt::format("{} {}{}", three_digits(value / std::pow(1000, step)), prefixes[plain + step],
+                     unit);
+}
+
+std::string binary_bytes(Count bytes) {
+  constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB"};
+  if (bytes < 1024) return fmt::format("{} B", bytes);
+  const int step =
+      std::min(std::ilogb(static_cast<double>(bytes)) / 10, static_cast<int>(units.size()));
+  return fmt::format("{} {}", three_digits(std::ldexp(static_cast<double>(bytes), -10 * step)),
+                     units[step - 1]);
+}
+
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(
+      safe, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  return safe;
+}
+
+void Table::add(std::vector<std::string> cells) {
+  cells.resize(alignment_.size());
+  for (std::string& cell : cells) cell = printable(cell);
+  rows_.push_back(std::move(cells));
+}
+
+std::string Table::text(std::string_view indent) const {
+  std::vector<std::size_t> widths(alignment_.size());
+  for (const auto& row : rows_) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], width_of(row[column]));
+  }
+  std::string text;
+  for (const auto& row : rows_) {
+    std::string line(indent);
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      const std::string cell = row.empty() ? std::string(widths[column], '-') : row[column];
+      const std::string padding(widths[column] - width_of(cell), ' ');
+      line += (alignment_[column] == 'l' ? cell + padding : padding + cell) + "  ";
+    }
+    text += boost::trim_right_copy(line) + "\n";
+  }
+  return text;
+}
+
+}  // namespace systolab

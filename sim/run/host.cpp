@@ -1,0 +1,268 @@
+#include "sim/run/host.h"
+
+#include "sim/workload/view.h"
+
+namespace systolab {
+namespace {
+
+// Calls `visit` with each run of a layout: its place in memory, its first element, and the count
+// and step of its elements.
+template <class Visit>
+void for_each_run(const Layout& layout, const Visit& visit) {
+  if (layout.block == 0) return visit(0, 0, layout.outer * layout.channels * layout.inner, 1);
+  Count at = 0;
+  for (Count channel = 0; channel < layout.channels; channel += layout.block) {
+    const Count width = std::min(layout.block, layout.channels - channel);
+    for (Count outer = 0; outer < layout.outer; ++outer) {
+      for (Count inner = 0; inner < layout.inner; ++inner, at += width)
+        visit(at, (outer * layout.channels + channel) * layout.inner + inner, width, layout.inner);
+    }
+  }
+}
+
+ElementType output_type(const Network& network, const Port& port, const NumberFormat& format) {
+  if (port.words) return *port.words;
+  const bool plain = format.kind == NumberKind::integer && network.takes_any_format;
+  return plain ? ElementType{'i', std::max(1, precision_bits[format.storage] / 8)}
+               : ElementType{'f', 4};
+}
+
+}  // namespace
+
+std::vector<Word> read_tensor(const Home& home, const std::byte* memory) {
+  std::vector<Word> words(home.layout.outer * home.layout.channels * home.layout.inner);
+  for_each_run(home.layout, [&](Count at, Count first, Count count, Count step) {
+    unpack(home.precision, memory + home.address, at, count, &words[first], step);
+  });
+  return words;
+}
+
+Host::Host(const Plan& plan, const std::vector<Feed>& feeds, Count batch)
+    : overflows(plan.network.layers.size()),
+      plan_(plan),
+      batch_(batch),
+      first_reader_(plan.tensors.size()) {
+  const Network& network = plan.network;
+  for (auto op = network.ops.rbegin(); op != network.ops.rend(); ++op) {
+    for (const TensorId input : op->inputs()) first_reader_[input] = op->layer;
+  }
+  for (TensorId id = 0; id < std::ssize(network.tensors); ++id) {
+    const Tensor& tensor = network.tensors[id];
+    if (!tensor.is_constant() || !plan.tensors[id].dram) continue;
+    if (!tensor.values)
+      throw InputError(
+          "{}: there are no values here, so --inputs cannot be computed; give the weights, or "
+          "leave --inputs out",
+          tensor.name);
+    constants_.resize(plan.tensors[id].dram->address + plan.tensors[id].bytes);
+    write(id, tensor.values(), tensor.quantisation.has_value(), tensor.name, constants_.data());
+  }
+  bind(feeds);
+
+  for (const Port& port : network.outputs) {
+    Shape shape = port.view.shape;
+    const bool has_sample_axis = !shape.empty() && shape[0] == 1;
+    if (stacking_ == Stacking::no_first_axis && has_sample_axis) shape.erase(shape.begin());
+    if (stacking_ == Stacking::new_axis || (shape.empty() && samples_ > 1))
+      shape.insert(shape.begin(), 1);
+    if (!shape.empty()) shape[0] *= samples_;
+    outputs.push_back(
+        {output_type(network, port, plan.tensors[port.view.tensor].format), shape, {}});
+    outputs.back().values.reserve(elements_of(shape));
+  }
+}
+
+void Host::bind(const std::vector<Feed>& feeds) {
+  const std::vector<Port>& ports = plan_.network.inputs;
+  Names names;
+  for (const Port& port : ports) names.emplace_back(port.name);
+  feeds_.resize(ports.size());
+  for (const Feed& feed : feeds) {
+    const auto index = feed.name.empty() ? std::ranges::find(feeds_, nullptr) - feeds_.begin()
+                                         : std::ranges::find(names, feed.name) - names.begin();
+    if (index == std::ssize(ports) || feeds_[index] != nullptr) {
+      throw InputError("{}: the network has no {}; its inputs are {}", feed.source,
+                       feed.name.empty() ? "further input" : "free input `" + feed.name + "`",
+                       join(names));
+    }
+    feeds_[index] = &feed;
+    const Count samples = count_samples(feed, ports[index]);
+    if (samples_ > 0 && samples != samples_)
+      throw InputError("{}: it has {} samples, and the input before it {}; give the same number",
+                       feed.source, samples, samples_);
+    samples_ = samples;
+  }
+  if (const auto unfed = std::ranges::find(feeds_, nullptr); unfed != feeds_.end()) {
+    const Port& port = ports[unfed - feeds_.begin()];
+    throw InputError(
+        "nothing feeds the input `{0}` of shape {1}; add --inputs {0}=FILE.npy{2}", port.name,
+        shape_text(port.view.shape),
+        plan_.network.takes_any_format
+            ? ", or remove the layer's own shape so that it takes the output of the one before"
+            : "");
+  }
+}
+
+Count Host::count_samples(const Feed& feed, const Port& port) {
+  const Shape& given = feed.array.shape;
+  const Shape& wanted = port.view.shape;
+  const NumberFormat& format = plan_.tensors[port.view.tensor].format;
+  const bool takes_integers =
+      port.words || (format.kind == NumberKind::integer && plan_.network.takes_any_format);
+  if (takes_integers && feed.array.type.kind == 'f') {
+    throw InputError("{}: it holds {} values, and the input `{}` takes {}; save integers{}",
+                     feed.source, feed.array.type.name(), port.name,
+                     port.words ? port.words->name() : std::string(precision_names[format.storage]),
+                     port.words ? "" : ", or set precision=fp32 or a fixed-point format");
+  }
+  const auto rest = [](const Shape& shape) {
+    return shape.empty() ? shape : Shape(shape.begin() + 1, shape.end());
+  };
+  const bool first = &port == plan_.network.inputs.data();
+  const auto accept = [&](Stacking stacking, Count samples) {
+    if (first) stacking_ = stacking;
+    return samples;
+  };
+  if (given == wanted) return accept(Stacking::first_axis, 1);
+  if (!feed.array.values.empty() && !given.empty()) {
+    if (rest(given) == wanted) return accept(Stacking::new_axis, given[0]);
+    if (given.size() == wanted.size() && rest(given) == rest(wanted) &&
+        (wanted[0] == 1 || given[0] == wanted[0] * batch_))
+      return accept(Stacking::first_axis, given[0] / wanted[0]);
+    if (!wanted.empty() && wanted[0] == 1 && given == rest(wanted))
+      return accept(Stacking::no_first_axis, 1);
+  }
+  const bool stacks = !wanted.empty() && wanted[0] == 1;
+  throw InputError(
+      "{}: it has shape {}, and the input `{}` needs {}, {}{}; save it in that shape", feed.source,
+      shape_text(given), port.name, shape_text(wanted),
+      stacks ? "with any number of samples along the first axis" : "or a stack of those",
+      wanted.size() > 2 && plan_.network.takes_any_format ? " and the channels next" : "");
+}
+
+// A short last batch is filled up with its last sample.
+std::vector<double> Host::sample_of(TensorId id, Count sample) const {
+  const Tensor& tensor = plan_.network.tensors[id];
+  if (tensor.values) return tensor.values();
+  const std::vector<Port>& ports = plan_.network.inputs;
+  const auto port = std::ranges::find(ports, id, [](const Port& each) { return each.view.tensor; });
+  if (port == ports.end())
+    throw InputError(
+        "{}: the rows that it looks up are computed by the network, which can be timed but has no "
+        "values",
+        tensor.name);
+  const Count size = tensor.elements() / batch_;
+  const auto first =
+      feeds_[port - ports.begin()]->array.values.begin() + std::min(sample, samples_ - 1) * size;
+  std::vector<double> values(first, first + size);
+  if (port->words && tensor.quantisation) {
+    for (double& value : values) value -= tensor.quantisation->offset;
+  }
+  return values;
+}
+
+std::vector<double> Host::look_up(const Lookup& lookup, Count sample) {
+  const Tensor& table = plan_.network.tensors[lookup.table];
+  if (!table.values)
+    throw InputError(
+        "{}: there are no values here, so --inputs cannot be computed; give the weights, or leave "
+        "--inputs out",
+        table.name);
+  if (!tables_.contains(lookup.table)) tables_[lookup.table] = table.values();
+  const Count rows = table.shape[0];
+  const Count length = table.elements() / rows;
+  std::vector<double> values;
+  for (const double index : values_in(lookup.indices, sample_of(lookup.indices.tensor, sample))) {
+    if (!(index >= static_cast<double>(-rows) && index < static_cast<double>(rows)))
+      throw InputError("{}: it has {} rows, and the inputs ask for row {}", table.name, rows,
+                       index);
+    const auto row =
+        tables_[lookup.table].begin() + axis_of(static_cast<Count>(index), rows) * length;
+    values.insert(values.end(), row, row + length);
+  }
+  return values;
+}
+
+void Host::load(std::byte* dram, Count first_sample) {
+  std::ranges::copy(constants_, dram);
+  const Network& network = plan_.network;
+  for (TensorId id = 0; id < std::ssize(network.tensors); ++id) {
+    const Tensor& tensor = network.tensors[id];
+    if (tensor.role != Tensor::Role::input || !plan_.tensors[id].dram) continue;
+    const auto lookup = std::ranges::find(network.lookups, id, &Lookup::rows);
+    const auto port =
+        std::ranges::find(network.inputs, id, [](const Port& each) { return each.view.tensor; });
+    std::vector<double> values;
+    for (Count sample = first_sample; sample < first_sample + batch_; ++sample) {
+      std::vector<double> one =
+          lookup != network.lookups.end() ? look_up(*lookup, sample) : sample_of(id, sample);
+      if (values.empty()) values.swap(one);
+      values.insert(values.end(), one.begin(), one.end());
+    }
+    const bool is_port = port != network.inputs.end();
+    write(id, values, tensor.quantisation && (!is_port || port->words),
+          is_port ? feeds_[port - network.inputs.begin()]->source : tensor.name, dram);
+  }
+}
+
+void Host::write(TensorId id, const std::vector<double>& values, bool are_words,
+                 const std::string& source, std::byte* dram) {
+  const NumberFormat& format = plan_.tensors[id].format;
+  std::vector<Word> words(values.size());
+  if (are_words || (format.kind == NumberKind::integer && plan_.network.takes_any_format)) {
+    const auto low = static_cast<double>(format.low());
+    const auto high = static_cast<double>(format.high());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (values[i] < low || values[i] > high) {
+        throw InputError("{}: it holds {}, and {} has room for {} to {}; use a wider precision",
+                         source, values[i] + format.offset, precision_names[format.storage],
+                         low + format.offset, high + format.offset);
+      }
+      words[i] = static_cast<Word>(values[i]);
+    }
+  } else {
+    Count clipped = 0;
+    Count& count = format.kind == NumberKind::fixed ? overflows[first_reader_[id]] : clipped;
+    std::ranges::transform(values, words.begin(),
+                           [&](double value) { return format.encode(value, count); });
+  }
+  const Home& home = *plan_.tensors[id].dram;
+  for_each_run(home.layout, [&](Count at, Count first, Count count, Count step) {
+    pack(home.precision, &words[first], step, count, dram + home.address, at);
+  });
+}
+
+void Host::unload(const std::byte* dram, Count first_sample) {
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const Port& port = plan_.network.outputs[index];
+    const Tensor& tensor = plan_.network.tensors[port.view.tensor];
+    const PlannedTensor& planned = plan_.tensors[port.view.tensor];
+    const std::vector<Word> words =
+        planned.dram ? read_tensor(*planned.dram, dram) : std::vector<Word>{};
+    std::vector<double>& values = outputs[index].values;
+    for (Count sample = 0; sample < std::min(batch_, samples_ - first_sample); ++sample) {
+      if (!planned.dram) {  // a view of an input, or a constant, that no layer reads
+        const std::vector<double> shown =
+            values_in(port.view, sample_of(port.view.tensor, first_sample + sample));
+        for (const double value : shown)
+          values.push_back(value +
+                           (port.words && tensor.quantisation ? tensor.quantisation->offset : 0));
+        continue;
+      }
+      const Word* first =
+          words.data() + (tensor.is_constant() ? 0 : sample * tensor.elements() / batch_);
+      const auto add = [&](Count at) {
+        values.push_back(port.words && tensor.quantisation ? first[at] + planned.format.offset
+                                                           : planned.format.decode(first[at]));
+      };
+      if (!is_dense(port.view)) {
+        for_each_element(port.view, add);
+        continue;
+      }
+      for (Count at = port.view.offset, end = at + elements_of(port.view.shape); at < end; ++at)
+        add(at);
+    }
+  }
+}
+
+}  // namespace systolab

@@ -1,0 +1,53 @@
+// The host's part in a run with values: it puts weights and inputs into DRAM, and takes outputs
+// out.
+#pragma once
+
+#include "sim/compiler/plan.h"
+
+namespace systolab {
+
+// An array that the user gives.
+struct Feed {
+  std::string name;    // of the network's input; empty to go by their order
+  std::string source;  // for errors
+  NdArray array;
+};
+
+class Host {
+ public:
+  // Throws an InputError for a feed that does not fit its input.
+  Host(const Plan& plan, const std::vector<Feed>& feeds, Count batch);
+
+  Count samples() const { return samples_; }
+  // Fills the DRAM for the batch that starts at `first_sample`.
+  void load(std::byte* dram, Count first_sample);
+  void unload(const std::byte* dram, Count first_sample);
+
+  std::vector<NdArray> outputs;
+  std::vector<Count> overflows;  // by layer, of values that did not fit their fixed-point format
+
+ private:
+  // How a feed's axes relate to its input's.
+  enum class Stacking : std::uint8_t { new_axis, first_axis, no_first_axis };
+
+  void bind(const std::vector<Feed>& feeds);
+  Count count_samples(const Feed& feed, const Port& port);
+  std::vector<double> sample_of(TensorId tensor, Count sample) const;
+  std::vector<double> look_up(const Lookup& lookup, Count sample);
+  void write(TensorId tensor, const std::vector<double>& values, bool are_words,
+             const std::string& source, std::byte* dram);
+
+  const Plan& plan_;
+  const Count batch_;
+  Count samples_ = 0;
+  Stacking stacking_ = Stacking::first_axis;
+  std::vector<const Feed*> feeds_;  // by input
+  std::vector<int> first_reader_;   // by tensor: a layer
+  std::vector<std::byte> constants_;
+  std::map<TensorId, std::vector<double>> tables_;
+};
+
+// A whole tensor's words, in row-major order, from the memory that `home` is in.
+std::vector<Word> read_tensor(const Home& home, const std::byte* memory);
+
+}  // namespace systolab

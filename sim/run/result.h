@@ -1,0 +1,54 @@
+// What a run gives.
+#pragma once
+
+#include "sim/compiler/plan.h"
+#include "sim/cost/energy.h"
+
+namespace systolab {
+
+// Of a layer, or of all of them.
+struct Figures {
+  Counters counters;
+  Energy energy;
+  PerOperand<Count> occupancy;
+
+  // In fixed point with values: of the outputs, against the same layer's in fp32.
+  struct Error {
+    double rms = 0, largest = 0;
+  };
+  std::optional<Error> error;
+
+  Count cycles() const { return counters.cycles.sum(); }
+  Count dram_bytes() const { return counters.dram_reads.sum() + counters.dram_writes.sum(); }
+};
+
+// What the machine computed from --inputs.
+struct Inference {
+  Count samples = 0;
+  std::vector<NdArray> outputs;
+  std::string note;  // if the values were not computed in the experiment's formats, why
+  std::optional<Count> correct;
+  std::optional<double> rmse;
+};
+
+struct Result {
+  Experiment experiment;
+  Plan plan;
+  Hardware hardware;
+  double standby_pj_per_cycle = 0;
+  Figures total;
+  std::vector<Figures> figures;  // by layer
+  std::optional<Inference> inference;
+
+  const std::vector<Layer>& layers() const { return plan.network.layers; }
+  double seconds(const Figures& of) const {
+    return static_cast<double>(of.cycles()) / (experiment.machine.clock_mhz * 1e6);
+  }
+  EnergyModel energy_model(const Layer& layer) const {
+    return {experiment, hardware, experiment.precision.of_layer(layer.name), standby_pj_per_cycle};
+  }
+  // For each layer, its step with the most MACs, if it has any.
+  std::vector<std::optional<std::size_t>> main_steps() const;
+};
+
+}  // namespace systolab

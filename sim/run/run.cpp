@@ -1,0 +1,112 @@
+#include "sim/run/run.h"
+
+#include "sim/compiler/compile.h"
+#include "sim/run/inference.h"
+#include "sim/workload/load.h"
+
+namespace systolab {
+namespace {
+
+// Counts that grow with every PE and every cycle must not overflow.
+void check_size(const Experiment& experiment, const Network& network) {
+  const Machine& machine = experiment.machine;
+  const ArrayConfig& array = machine.array;
+  double cycles = 0;
+  for (const Layer& layer : network.layers) {
+    const auto size = [&](Dim dim) { return static_cast<double>(layer.shape[dim]); };
+    const double samples = static_cast<double>(experiment.batch * layer.groups);
+    // The longest that any dataflow takes, if every operand came from DRAM for every fold.
+    const double sides = static_cast<double>(std::min(array.rows, array.cols));
+    const double words = samples * (size(Dim::m) / sides + 1) * (size(Dim::k) / sides + 1) *
+                         (size(Dim::n) / sides + 1) * sides;
+    cycles += words * std::max(1.0, 1 / machine.dram_peak_bytes_per_cycle());
+  }
+  if (cycles > 0x1p50 || cycles * static_cast<double>(array.pes()) > 0x1p60) {
+    throw InputError(
+        "the run could take {:.3g} cycles of {} PEs, which is past the limits of 2^50 cycles and "
+        "2^60 PE-cycles; use a smaller workload",
+        cycles, array.pes());
+  }
+}
+
+// A transfer of the next layer's first weights needs a slot beside this layer's.
+PerOperand<Count> peak_occupancy(const Plan& plan) {
+  PerOperand<Count> peak;
+  Count weights_before = 0;
+  for (const Step& step : plan.steps) {
+    for (const Operand operand : all_operands)
+      peak[operand] = std::max(peak[operand], step.occupancy[operand]);
+    const Count weights = step.regions[Operand::weight].tile_bytes;
+    if (weights == 0 || !plan.overlap_layers) continue;
+    peak[Operand::weight] =
+        std::max(peak[Operand::weight], std::min(plan.scratchpad_bytes[Operand::weight],
+                                                 weights + std::exchange(weights_before, weights)));
+  }
+  return peak;
+}
+
+}  // namespace
+
+Plan plan_for(const Experiment& experiment, const Network& network, Storage storage) {
+  check_size(experiment, network);
+  Machine machine = experiment.machine;
+  machine.detail = Detail::event;
+  Judge judge{[&](const Plan& trial) { return simulate(trial, machine).ledger[0]; }, {}};
+  if (experiment.mapping.objective == Objective::latency)
+    return compile(network, experiment, judge, storage);
+
+  // An unbounded scratchpad has no size yet, so the mapper takes it to cost as the default's does.
+  constexpr Count usual = Count{256} << 10;
+  const Hardware hardware(experiment, {{usual, usual, usual}});
+  const Count interval = std::max<Count>(1, machine.dram.device.tREFI);
+  const auto cycles = static_cast<Count>(
+      std::ceil(static_cast<double>(interval) * machine.dram.cycles_per_clock(machine.clock_mhz)));
+  const double standby = standby_pj_per_cycle(machine, {interval, interval, 1}, cycles) *
+                         static_cast<double>(machine.dram.channels);
+  const EnergyModel model(experiment, hardware, experiment.precision.formats, standby);
+  judge.energy = [&](const Counters& counters) { return model.energy(counters).total(); };
+  return compile(network, experiment, judge, storage);
+}
+
+Result run(const Experiment& experiment, const Network& network, const RunOptions& options) {
+  Plan plan = plan_for(experiment, network);
+  Outcome outcome = options.inputs.empty()
+                        ? Outcome{simulate(plan, experiment.machine, options.probes)}
+                        : infer(plan, experiment, network, options);
+  const Simulation& simulation = outcome.simulation;
+
+  const PerOperand<Count> peak = peak_occupancy(plan);
+  Result result{experiment, std::move(plan), Hardware(experiment, peak)};
+  result.standby_pj_per_cycle =
+      standby_pj_per_cycle(experiment.machine, simulation.standby, simulation.total().cycles.sum());
+  result.inference = std::move(outcome.inference);
+  result.total.occupancy = peak;
+  for (std::size_t index = 0; index < simulation.ledger.size(); ++index) {
+    const Layer& layer = result.layers()[index];
+    Figures figures{simulation.ledger[index]};
+    ArrayCounters& array = figures.counters.array;
+    if (experiment.machine.array.zero_gating && options.inputs.empty()) {
+      array.gated_macs = std::llround(static_cast<double>(array.macs) *
+                                      (1 - layer.input_density * layer.weight_density));
+    }
+    figures.energy = result.energy_model(layer).energy(figures.counters);
+    if (!outcome.errors.empty()) figures.error = result.total.error = outcome.errors[index];
+    result.total.counters += figures.counters;
+    result.total.energy += figures.energy;
+    result.figures.push_back(figures);
+  }
+  for (std::size_t index = 0; index < result.plan.steps.size(); ++index) {
+    PerOperand<Count>& occupancy = result.figures[result.plan.network.ops[index].layer].occupancy;
+    for (const Operand operand : all_operands)
+      occupancy[operand] =
+          std::max(occupancy[operand], result.plan.steps[index].occupancy[operand]);
+  }
+  return result;
+}
+
+Result run(const Experiment& experiment, const RunOptions& options) {
+  return run(experiment, load_workload(experiment.workload(), experiment.skip_unsupported),
+             options);
+}
+
+}  // namespace systolab

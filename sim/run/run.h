@@ -1,0 +1,25 @@
+// One run of an experiment: the library's front door.
+#pragma once
+
+#include "sim/compiler/formats.h"
+#include "sim/run/host.h"
+#include "sim/run/result.h"
+#include "sim/run/simulate.h"
+
+namespace systolab {
+
+struct RunOptions {
+  std::vector<Feed> inputs;  // none for timing only
+  std::optional<Feed> labels;
+  Probes probes;  // they see the first batch
+};
+
+Result run(const Experiment& experiment, const Network& network, const RunOptions& options = {});
+// Reads the experiment's workload first.
+Result run(const Experiment& experiment, const RunOptions& options = {});
+
+// The first half of a run: the mapper's choices, made with trials on the event level.
+Plan plan_for(const Experiment& experiment, const Network& network,
+              Storage storage = Storage::experiment);
+
+}  // namespace systolab

@@ -1,0 +1,29 @@
+// Runs a plan on the SystemC machine.
+#pragma once
+
+#include <functional>
+
+#include "models/spec/command.h"
+#include "sim/compiler/plan.h"
+
+namespace systolab {
+
+// Each is optional, and costs nothing when it is left out.
+struct Probes {
+  // With `load` the run has values: it fills the DRAM, and `unload` reads it at the end.
+  std::function<void(std::byte*)> load;
+  std::function<void(const std::byte*)> unload;
+  std::function<void(const Store&, const std::byte*)> stores;
+  std::function<void(Count address, bool write, Count clock)> bursts;
+};
+
+struct Simulation {
+  Ledger ledger;
+  DramStandby standby;
+
+  Counters total() const;
+};
+
+Simulation simulate(const Plan& plan, const Machine& machine, const Probes& probes = {});
+
+}  // namespace systolab
