@@ -1,0 +1,15 @@
+find_package(Catch2 2.13 REQUIRED)
+include(Catch)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(systolab_tests ${sources})
+target_link_libraries(systolab_tests PRIVATE systolab_report systolab_models onnx_proto
+                      protobuf::libprotobuf Catch2::Catch2WithMain)
+target_compile_definitions(systolab_tests PRIVATE SYSTOLAB_SOURCE="${PROJECT_SOURCE_DIR}"
+                           SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
+# The time goes into compiling the tests, not into running their own code.
+target_compile_options(systolab_tests PRIVATE -O0)
+target_precompile_headers(systolab_tests PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <filesystem>
+                          <fmt/format.h> <random>)
+add_dependencies(systolab_tests systolab)
+catch_discover_tests(systolab_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")

@@ -1,0 +1,106 @@
+// The accelerator against a memory that knows only the TLM-2.0 base protocol.
+#include <cstring>
+
+#include "models/accelerator.h"
+#include "sim/compiler/command_stream.h"
+#include "sim/run/kernel_context.h"
+#include "tests/support/support.h"
+
+namespace systolab::test {
+namespace {
+
+using sc_core::sc_time;
+
+// The ways in which the base protocol lets a target answer a request.
+enum class Style : std::uint8_t { four_phases, no_end_request, updated_response, early_completion };
+
+class PlainMemory : public sc_core::sc_module, public tlm::tlm_fw_transport_if<> {
+ public:
+  tlm::tlm_target_socket<> socket{"socket"};
+  std::vector<std::byte> bytes;
+  Count transactions = 0;
+
+  PlainMemory(const sc_core::sc_module_name& name, Style style, Count size)
+      : sc_module(name), bytes(size), style_(style) {
+    socket.bind(*this);
+    SC_METHOD(answer);
+    sensitive << requests_.get_event();
+    dont_initialize();
+  }
+
+  tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                     sc_time& delay) override {
+    if (phase == tlm::END_RESP) return tlm::TLM_COMPLETED;
+    REQUIRE(payload.has_mm());
+    REQUIRE(sc_core::sc_time_stamp() >= next_request_);  // the request exclusion rule
+    ++transactions;
+    std::byte* place = &bytes.at(payload.get_address() + payload.get_data_length() - 1) + 1 -
+                       payload.get_data_length();
+    if (payload.is_read()) std::memcpy(payload.get_data_ptr(), place, payload.get_data_length());
+    if (payload.is_write()) std::memcpy(place, payload.get_data_ptr(), payload.get_data_length());
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    next_request_ = sc_core::sc_time_stamp() + latency_;
+    if (style_ == Style::four_phases || style_ == Style::no_end_request) {
+      requests_.notify(payload, latency_);
+      return tlm::TLM_ACCEPTED;
+    }
+    delay += latency_;
+    phase = tlm::BEGIN_RESP;
+    return style_ == Style::updated_response ? tlm::TLM_UPDATED : tlm::TLM_COMPLETED;
+  }
+
+  void b_transport(tlm::tlm_generic_payload&, sc_time&) override { FAIL("a method may not block"); }
+  bool get_direct_mem_ptr(tlm::tlm_generic_payload&, tlm::tlm_dmi&) override { return false; }
+  unsigned transport_dbg(tlm::tlm_generic_payload&) override { return 0; }
+
+ private:
+  SC_HAS_PROCESS(PlainMemory);
+
+  void answer() {
+    tlm::tlm_generic_payload& payload = *requests_.get_next_transaction();
+    for (tlm::tlm_phase phase : {tlm::END_REQ, tlm::BEGIN_RESP}) {
+      sc_time delay;
+      if (phase == tlm::BEGIN_RESP || style_ == Style::four_phases)
+        socket->nb_transport_bw(payload, phase, delay);
+    }
+  }
+
+  Style style_;
+  sc_time latency_ = sc_time::from_value(2500);
+  sc_time next_request_;
+  tlm_utils::peq_with_get<tlm::tlm_generic_payload> requests_{"requests"};
+};
+
+}  // namespace
+
+TEST_CASE("a target that does not know the extension gets plain transactions") {
+  const Style style = GENERATE(Style::four_phases, Style::no_end_request, Style::updated_response,
+                               Style::early_completion);
+  const Scratch scratch;
+  Random random(3);
+  const std::string yaml =
+      "array: 4x4\nscratchpad: 600\nworkload: [{type: conv, input: {height: 9, width: 9, channels: "
+      "10}, filters: 7, kernel: 3, weights: " +
+      scratch.write("w.npy", random.integers({7, 10, 3, 3}, 8)) + "}]";
+  const Experiment experiment = settings_of(yaml).resolve();
+  const RunOptions options{{{"", "x", random.integers({1, 10, 9, 9}, 8)}}};
+  const Result expected = run(experiment, options);
+
+  Host host(expected.plan, options.inputs, 1);
+  CommandStream commands(expected.plan);
+  Ledger ledger(1);
+  const KernelContext context;
+  Accelerator accelerator("accelerator", Clock(sc_time::from_value(1000)), experiment.machine,
+                          expected.plan.scratchpad_bytes, true, commands, ledger);
+  PlainMemory memory("memory", style, expected.plan.dram_bytes);
+  accelerator.dram().bind(memory.socket);
+  host.load(memory.bytes.data(), 0);
+  sc_core::sc_start();
+  host.unload(memory.bytes.data(), 0);
+
+  CHECK(accelerator.finished());
+  CHECK(host.outputs[0].values == expected.inference->outputs[0].values);
+  CHECK(memory.transactions >= expected.total.dram_bytes() / 64);
+}
+
+}  // namespace systolab::test

@@ -1,0 +1,82 @@
+// The event level, the register level and plain loops, on random machines and layers.
+#include "tests/support/random_convs.h"
+
+namespace systolab::test {
+namespace {
+
+Ledger ledger_of(const Result& result) {
+  Ledger ledger;
+  for (const Figures& figures : result.figures) ledger.push_back(figures.counters);
+  return ledger;
+}
+
+// False if a scratchpad is too small.
+bool compare_levels(std::uint64_t seed, const Scratch& scratch) {
+  Random random(seed);
+  const ConvChain chain = random_convs(random, scratch);
+  Sets sets = random.machine(128);
+  CAPTURE(seed, chain.yaml, sets);
+  const RunOptions values{{{"", "inputs", chain.inputs}}};
+  const Experiment event = settings_of(chain.yaml, sets).resolve();
+  sets.emplace_back("detail=register");
+  const Experiment registers = settings_of(chain.yaml, sets).resolve();
+  try {
+    const Result timed = run(event);
+    const Result computed = run(event, values);
+    const Result clocked = run(registers, values);
+    REQUIRE(computed.inference->outputs[0].values == chain.outputs);
+    REQUIRE(clocked.inference->outputs[0].values == chain.outputs);
+    REQUIRE(ledger_of(computed) == ledger_of(clocked));
+    REQUIRE(ledger_of(timed) == ledger_of(run(registers)));  // which draws values, and checks them
+    REQUIRE(timed.total.counters.cycles == computed.total.counters.cycles);
+
+    const Counters& total = timed.total.counters;
+    REQUIRE(total.array.macs == chain.macs);
+    REQUIRE(total.dram_reads.sum() >= chain.compulsory_read_bytes);
+    for (const Figures& layer : timed.figures)
+      REQUIRE(layer.counters.array.macs <= layer.cycles() * event.machine.array.pes());
+    return true;
+  } catch (const InputError& error) {
+    REQUIRE_THAT(error.what(), Contains("too small for one fold"));
+    return false;
+  }
+}
+
+void compare_many(std::uint64_t cases) {
+  const Scratch scratch;
+  std::uint64_t compared = 0;
+  for (std::uint64_t seed = 0; seed < cases; ++seed)
+    compared += compare_levels(seed, scratch) ? 1 : 0;
+  CHECK(compared > cases * 3 / 4);
+}
+
+}  // namespace
+
+TEST_CASE("both levels agree with each other and with plain loops") { compare_many(600); }
+TEST_CASE("both levels agree on 100,000 cases", "[.long]") { compare_many(100'000); }
+
+TEST_CASE("both levels agree on layers that overlap in the array") {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    std::string yaml = "workload:\n  layers:\n";
+    for (int layer = 0; layer < 4; ++layer) {
+      yaml += fmt::format("    - {{type: gemm, m: {}, k: {}, n: {}}}\n", random.between(1, 20),
+                          random.between(1, 20), random.between(1, 20));
+    }
+    Sets sets = random.machine(1024);
+    CAPTURE(seed, yaml, sets);
+    const Result event = run_yaml(yaml, sets);
+    sets.emplace_back("detail=register");
+    REQUIRE(ledger_of(event) == ledger_of(run_yaml(yaml, sets)));
+  }
+}
+
+TEST_CASE("the register level clocks the largest and the thinnest arrays") {
+  const std::string size = GENERATE("1x4096", "4096x1", "130x200");
+  const std::string dataflow = GENERATE("ws", "os");
+  const Sets sets{"array.size=" + size, "array.dataflow=" + dataflow};
+  CHECK(ledger_of(run_yaml(gemm(3, 140, 70), sets)) ==
+        ledger_of(run_yaml(gemm(3, 140, 70) + "detail: register", sets)));
+}
+
+}  // namespace systolab::test
