@@ -31,7 +31,7 @@ Vector transposed_times(const Matrix& matrix, const Vector& vector) {
 
 Matrix SeededValues::draw(Count rows, Count cols, Precision precision) {
   Matrix matrix(rows, cols);
-  std::vector<std::uint64_t> bits(ceil_div(rows * cols * precision_bits[precision], 64));
+  std::vector<std::uint32_t> bits(ceil_div(rows * cols * precision_bits[precision], 32));
   std::ranges::generate(bits, std::ref(random_));
   unpack(precision, reinterpret_cast<const std::byte*>(bits.data()), 0, rows * cols, matrix.row(0));
   return matrix;
@@ -41,7 +41,7 @@ bool SeededValues::is_product(const Matrix& left, bool left_transposed, const Ma
                               const Matrix& product) {
   Vector probe(right.cols);
   for (std::uint32_t& factor : probe)
-    factor = static_cast<std::uint32_t>(random_()) | 1;  // odd, so no error vanishes
+    factor = random_() | 1;  // odd, so no error vanishes
   const Vector inner = times(right, probe);
   return times(product, probe) ==
          (left_transposed ? transposed_times(left, inner) : times(left, inner));

@@ -1,7 +1,7 @@
 // Seeded operands, and a quick check of their product, for a register-level run without values.
 #pragma once
 
-#include <random>
+#include <boost/random/taus88.hpp>
 
 #include "models/array/matrix.h"
 
@@ -18,7 +18,7 @@ class SeededValues {
                   const Matrix& product);
 
  private:
-  std::mt19937_64 random_;
+  boost::random::taus88 random_;  // several times as quick as a Mersenne twister
 };
 
 }  // namespace systolab

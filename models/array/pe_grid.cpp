@@ -38,8 +38,10 @@ PeGrid::PeGrid(const ArrayConfig& array, bool output_stationary)
 
 // Column c left the bottom PEs cols - 1 - c cycles ago.
 void PeGrid::read_bottom(Word* word, Count lanes) const {
-  Plane::Cursor cursor = bottom.cursor(config.rows - 1 + config.cols - lanes);
-  for (Count col = lanes - 1; col >= 0; --col, cursor.next()) word[col] = cursor.row[col];
+  for (const auto& [row, done, count] : bottom.stretches(config.rows - 1 + config.cols - lanes, lanes)) {
+    const Count col = lanes - 1 - done;
+    for (Count i = 0, step = bottom.pitch() - 1; i < count; ++i) word[col - i] = row[col + i * step];
+  }
 }
 
 }  // namespace systolab

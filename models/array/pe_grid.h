@@ -34,17 +34,15 @@ class Plane {
     index += top_;
     return words_.get() + (index < rows_ ? index : index - rows_) * pitch_;
   }
-  // Walks down the rows.
-  struct Cursor {
-    Word *row, *begin, *end;
-    Count pitch;
-    void next() {
-      row += pitch;
-      if (row == end) row = begin;
-    }
+  // `count` rows from `index` on, as two stretches of memory; the second is often empty.
+  struct Stretch {
+    Word* row;
+    Count first, count;  // counted from `index`
   };
-  Cursor cursor(Count index) const {
-    return {row(index), words_.get(), words_.get() + rows_ * pitch_, pitch_};
+  std::array<Stretch, 2> stretches(Count index, Count count) const {
+    index = (index + top_) - (index + top_ < rows_ ? 0 : rows_);
+    const Count before_end = std::min(count, rows_ - index);
+    return {{{words_.get() + index * pitch_, 0, before_end}, {words_.get(), before_end, count - before_end}}};
   }
   void advance() { top_ = (top_ == 0 ? rows_ : top_) - 1; }
   Count pitch() const { return pitch_; }
@@ -93,7 +91,7 @@ struct PeGrid {
 
   const ArrayConfig config;
   const bool outputs_stay;
-  const Count words = ceil_div(config.cols, 64);  // of a BitPlane's row
+  
 
   // Row r of `left` has r skew registers, then the PEs. Column c of `top` has c skew registers, up
   // to row cols - 1, where the PEs begin. `bottom` has the PEs, then the de-skew registers.
@@ -102,6 +100,7 @@ struct PeGrid {
   Plane bottom{config.rows + config.cols, config.cols};
   Plane held{config.rows, config.cols};  // the stationary operand
   Plane shadow{config.rows, config.cols};
+  std::vector<Word> padded_top = std::vector<Word>(config.cols);  // as read, with zeros in its unused lanes
 
   // The control that is skewed with each edge word: a row each of lanes, first and last.
   ShiftRows left_control{3, config.rows};
@@ -117,6 +116,7 @@ struct PeGrid {
   BitPlane moving{config.rows, config.cols};      // the shadow register is on its way down
   BitPlane drain_last{config.rows, config.cols};  // it holds a fold's last result to leave
   bool sums_leaving = false;
+  Count since_marker = 0;  // cycles
 
   const Arithmetic* arithmetic = nullptr;
   Count overflows = 0;

@@ -1,5 +1,5 @@
-// A quick estimate of a mapping's cycles. It only ranks candidates: no reported figure is one of
-// its.
+// Two estimates of a mapping's cycles: a bound in closed form, and a dry run of its tiles. They only
+// rank candidates; no reported figure is one of theirs.
 #pragma once
 
 #include "sim/compiler/mapping.h"
@@ -12,29 +12,49 @@ struct Pipe {
 
   double cycles_per_byte = 0;
   double latency = 0;
-  double per_transfer = 0;  // for part-used bursts and row misses
-  double per_store = 0;     // for turning the bus around, and back
+  double first_row = 0;     // to open one
+  double burst_bytes = 1;   // a transfer of other than whole bursts wastes about one
+  double turn_around = 0;  // from reading to writing, or back
 
-  double time(double bytes, double transfers) const {
-    return bytes * cycles_per_byte + transfers * per_transfer;
+  double refresh_interval = std::numeric_limits<double>::infinity();
+  double refresh_stall = 0;
+
+  // How long work that takes `busy` lasts with the refreshes in its way.
+  double with_refresh(double busy) const {
+    return busy + refresh_stall * std::floor(busy / (refresh_interval - refresh_stall));
+  }
+  double time(double bytes) const {
+    const double bursts = bytes / burst_bytes;
+    return (bursts == std::floor(bursts) ? bytes : bytes + burst_bytes - 1) * cycles_per_byte;
   }
 };
 
 // One tiling, before its loop order is chosen. A step is one Compute.
 struct TiledWork {
-  PerDim<Count> tiles;  // of each tile of groups
-  double group_tiles = 1;
+  // A loop's tiles are all alike but the last. `share` is of the loop's elements, and `cycles` is a
+  // factor of a step's cycles on the array.
+  struct Tile {
+    double share = 1, cycles = 1;
+  };
+  struct Loop {
+    Count tiles = 1;
+    Tile usual, last;
+  };
+  PerDim<Loop> loops;
+  Loop groups;
+
   double steps = 1;
-  double array_cycles = 0;  // if no fold ever waited, less the last one's drain
-  double last_step = 0;     // its part of array_cycles
-  double drain = 0;         // from when the array could start another fold to the end of its last
+  double array_cycles = 0;      // if no fold ever waited, less the last one's drain
+  double drain = 0;             // from when the array could start another fold to the end of its last
   PerOperand<double> read_lag;  // from then until it has read the last of an operand
   PerOperand<Count> slots;
-  PerOperand<double> tile_bytes;
   PerOperand<double> pass_bytes;  // of all an operand's tiles, once; for outputs, as accumulators
   double stored_bytes = 0;        // of all outputs, to DRAM
   double move_cycles = 0;         // of all outputs, on chip
-  double last_share = 1;          // the last output tile's, of all
+
+  PerDim<Count> tiles() const { return {{loops[Dim::m].tiles, loops[Dim::k].tiles, loops[Dim::n].tiles}}; }
+  // Of an operand's elements, in the tile with that part of each loop.
+  double share(Operand operand, Tile Loop::*part) const;
 };
 
 struct Estimate {
@@ -43,8 +63,15 @@ struct Estimate {
   double dram_bytes = 0;
 };
 
-// No loop order takes less.
+// The first Loads, the array without a stall, and the last Store. No loop order takes less.
 double least_cycles(const TiledWork& work, const Pipe& pipe);
-Estimate estimate(const TiledWork& work, const LoopOrder& order, const Pipe& pipe);
+
+// The slowest of the pipeline's loops, as if none got in another's way.
+Estimate bound(const TiledWork& work, const LoopOrder& order, const Pipe& pipe);
+
+// Follows the slots and the DRAM's queue through the steps, and extrapolates from the first
+// `most_dry_steps` of them.
+inline constexpr Count most_dry_steps = 384;
+double dry_run(const TiledWork& work, const LoopOrder& order, const Pipe& pipe);
 
 }  // namespace systolab

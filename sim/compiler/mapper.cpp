@@ -7,9 +7,10 @@ namespace {
 
 // Estimates are worst, and trials cheapest, for small layers. So each layer gets about the same
 // effort, in Computes, and a layer that is too large for two trials goes by its estimate.
-constexpr std::size_t most_trials = 48;
+constexpr std::size_t most_trials = 32;
 constexpr double trial_budget = 3000;
-constexpr double greatest_promise = 0.15;
+constexpr double greatest_promise = 0.08;
+constexpr double doubtful_cycles = 200;
 
 double effort_of(const Candidate& candidate) {
   constexpr double set_up = 25;
@@ -72,15 +73,17 @@ Mapping Mapper::run_trials(const Plan& plan, std::size_t index,
   const Candidate* best = nullptr;
   double least = std::numeric_limits<double>::infinity();
   double effort = 0;
+  double doubt = 0;  // by how much of the run an estimate may be too high
   for (const Candidate& candidate : candidates) {
-    // Estimates seldom run high. The more effort has been spent, the more the next must promise.
-    if (candidate.score > least * (1 - greatest_promise * effort / trial_budget)) break;
+    // The more effort has been spent, the more the next must promise.
+    if (candidate.score > least * (1 + doubt - greatest_promise * std::sqrt(effort / trial_budget))) break;
     if (effort + effort_of(candidate) > trial_budget) continue;
     effort += effort_of(candidate);
     trial.steps[0].mapping = candidate.mapping;
     place(trial, experiment_);
-    const double score = candidate.handicap * objective_of(experiment_.mapping.objective,
-                                                           judge_.simulate(trial), judge_.energy);
+    const Counters counters = judge_.simulate(trial);
+    const double score = candidate.handicap * objective_of(experiment_.mapping.objective, counters, judge_.energy);
+    doubt = std::max(doubt, doubtful_cycles / static_cast<double>(counters.cycles.sum()));
     if (best == nullptr || score < least) {
       least = score;
       best = &candidate;

@@ -51,7 +51,7 @@ VectorTiling measure(const VectorProblem& problem, const Experiment& experiment,
     }
     tiling.input_bytes.push_back(bytes_of(reads.most, bits));
     tiling.dram_bytes += reads.total * bits / 8;
-    if (bits > 0) loading += pipe.time(reads.total * bits / 8, tiles);
+    if (bits > 0) loading += tiles * pipe.time(reads.total * bits / 8 / tiles);
   }
   const int bits = precision_bits[problem.program.output.storage];
   const Count stored = bytes_of(outputs, bits);
@@ -63,8 +63,7 @@ VectorTiling measure(const VectorProblem& problem, const Experiment& experiment,
       slots_for(tiling.all_input_bytes(), problem.input_room, double_buffering));
   const auto output_slots =
       static_cast<double>(slots_for(tiling.output_bytes, problem.output_room, double_buffering));
-  const double writing = problem.output_to_dram ? pipe.time(static_cast<double>(stored), tiles) +
-                                                      tiles * pipe.per_store
+  const double writing = problem.output_to_dram ? tiles * (pipe.time(static_cast<double>(stored) / tiles) + 2 * pipe.turn_around)
                                                 : 0;
   const double moving =
       problem.output_on_chip ? experiment.machine.on_chip_cycles(outputs, stored) : 0;
