@@ -19,7 +19,8 @@ systolab_library(experiment experiment PUBLIC systolab_spec systolab_input PRIVA
 systolab_library(compiler compiler PUBLIC systolab_experiment systolab_workload)
 systolab_library(cost cost PUBLIC systolab_experiment)
 systolab_library(run run PUBLIC systolab_compiler systolab_cost PRIVATE systolab_models)
-systolab_library(report report PUBLIC systolab_run nlohmann_json::nlohmann_json)
+systolab_library(sweep sweep PUBLIC systolab_run)
+systolab_library(report report PUBLIC systolab_sweep nlohmann_json::nlohmann_json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(systolab ${cli_sources})

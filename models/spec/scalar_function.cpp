@@ -19,6 +19,8 @@ constexpr std::array functions = std::to_array<ScalarFunction>({
     {"subtract",     2, [](double a, double b, double) { return a - b; }},
     {"multiply",     2, [](double a, double b, double) { return a * b; }},
     {"divide",       2, [](double a, double b, double) { return a / b; }},
+    {"divide_float", 2, [](double a, double b, double) -> double { return static_cast<float>(a) / static_cast<float>(b); }},
+    {"remainder",    2, [](double a, double b, double) { return std::fmod(a, b); }},
     {"power",        2, [](double a, double b, double) { return std::pow(a, b); }},
     {"modulo",       2, [](double a, double b, double) { return a - b * std::floor(a / b); }},
     {"min",          2, [](double a, double b, double) { return std::min(a, b); }},

@@ -57,7 +57,7 @@ struct Elementwise {
 // Each output from the positions that the first input's taps name: pooling, reduction, padding,
 // resizing and col2im. A second input is a bias.
 struct Stencil {
-  enum class Combine : std::uint8_t { sum, mean, max, min };
+  enum class Combine : std::uint8_t { sum, mean, max, min, index_of_max };
   Combine combine = Combine::sum;
   double padding = 0;
 };

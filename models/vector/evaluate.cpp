@@ -56,14 +56,17 @@ class Evaluator {
       double low = std::numeric_limits<double>::infinity();
       double high = -low;
       Count count = 0;
+      Count first_highest = 0;
       for_each_tap(at, [&](std::optional<Word> word, double weight) {
         const double value = word ? format.decode(*word) : function.padding;
         sum += weight * value;
         low = std::min(low, value);
+        if (value > high) first_highest = count;
         high = std::max(high, value);
         ++count;
       });
       if (function.combine == Combine::mean) sum /= static_cast<double>(count);
+      if (function.combine == Combine::index_of_max) sum = static_cast<double>(first_highest);
       results.push_back(function.combine == Combine::max   ? high
                         : function.combine == Combine::min ? low
                                                            : sum);

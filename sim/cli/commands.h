@@ -17,6 +17,7 @@ using Words = std::vector<std::string>;
 struct Arguments {
   po::variables_map options;
   Words positional;
+  Words words;  // as they were typed
 
   bool has(const char* option) const { return options.count(option) > 0; }
   std::optional<std::string> text(const char* option) const {
@@ -43,7 +44,7 @@ inline auto* several(const char* name) { return po::value<Words>()->value_name(n
 // To standard output.
 void print(std::string_view text);
 
-extern const Subcommand run_command, explain_command, inspect_command, dram_command, list_command,
+extern const Subcommand run_command, sweep_command, explain_command, inspect_command, dram_command, list_command,
     show_command;
 
 }  // namespace systolab

@@ -8,13 +8,6 @@
 namespace systolab {
 namespace {
 
-// Text as it was typed, which YAML might read as something else.
-Node typed(const std::string& text, const std::string& option) {
-  Node node = Node::scalar(text, true);
-  node.source = std::make_shared<const Source>(Source{option, {}});
-  return node;
-}
-
 Node gemm_workload(const std::string& sizes) {
   Node layer = typed("", "--gemm");
   layer.set("name", Node::scalar("gemm"));
@@ -35,6 +28,12 @@ Node gemm_workload(const std::string& sizes) {
 }
 
 }  // namespace
+
+Node typed(const std::string& text, const std::string& option) {
+  Node node = Node::scalar(text, true);
+  node.source = std::make_shared<const Source>(Source{option, {}});
+  return node;
+}
 
 void add_set_option(po::options_description& options) {
   options.add_options()("set", several("KEY=VALUE"),

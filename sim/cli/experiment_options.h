@@ -7,6 +7,9 @@
 
 namespace systolab {
 
+// Text as it was typed after `option`, which YAML might read as something else.
+Node typed(const std::string& text, const std::string& option);
+
 void add_set_option(po::options_description& options);
 void add_experiment_options(po::options_description& options);
 void add_value_options(po::options_description& options);

@@ -10,7 +10,7 @@
 namespace systolab {
 namespace {
 
-constexpr std::array subcommands{&run_command,  &explain_command, &inspect_command,
+constexpr std::array subcommands{&run_command, &sweep_command, &explain_command, &inspect_command,
                                  &dram_command, &list_command,    &show_command};
 
 std::string general_help() {
@@ -36,7 +36,7 @@ void run_subcommand(const Subcommand& command, const Words& words) {
                                         .allow_unregistered()
                                         .run();
 
-  Arguments arguments;
+  Arguments arguments{{}, {}, words};
   for (const po::option& option : parsed.options) {
     if (option.position_key >= 0) arguments.positional.push_back(option.value[0]);
     if (!option.unregistered) continue;

@@ -111,18 +111,22 @@ Plan isolate_step(const Plan& plan, std::size_t index) {
 
 void refuse_scratchpads(const Layer& layer, const PerOperand<Count>& needed,
                         const Experiment& experiment, std::string_view what) {
+  const Node* first = nullptr;
   std::string problems;
   for (const Operand operand : all_operands) {
     const Count size = experiment.scratchpad[operand].value_or(needed[operand]);
     if (size >= needed[operand]) continue;
     const std::string key = fmt::format("scratchpad.{}", operand_names[operand]);
-    problems += fmt::format(
-        "{}{}: {} is too small for {} of the layer `{}`; {} would do, and {} would double-buffer "
-        "it",
-        problems.empty() ? "" : "\n", experiment.value_of(key).where(), bytes_text(size), what,
-        layer.name, bytes_text(needed[operand]), bytes_text(2 * needed[operand]));
+    if (first != nullptr) {
+      problems += fmt::format(". {} needs {} too", key, bytes_text(needed[operand]));
+      continue;
+    }
+    first = &experiment.value_of(key);
+    problems = fmt::format("{} is too small for {} of the layer `{}` in {}; {} would do, and {} would double-buffer it", bytes_text(size), what, layer.name, key,
+                           bytes_text(needed[operand]), bytes_text(2 * needed[operand]));
   }
-  throw InputError("{}", problems);
+  if (first == nullptr) throw std::logic_error("no mapping was found for " + layer.name);
+  first->fail_with(problems);
 }
 
 }  // namespace systolab

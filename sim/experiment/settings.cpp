@@ -205,7 +205,7 @@ void Settings::refuse_unknown(const std::string& path, const Node& value) {
              name == "columns" ? "did you mean `cols`?" : suggest(name, siblings));
 }
 
-Experiment Settings::resolve() const {
+Experiment Settings::resolve(bool refuses_idle_keys) const {
   Experiment experiment;
   experiment.values = values_;
   for (std::size_t i = 0; i < values_.size(); ++i) keys()[i].binding.read(*values_[i], experiment);
@@ -213,7 +213,7 @@ Experiment Settings::resolve() const {
   // A DRAM key may be left over from a base with another device, but may not be set in vain.
   const std::size_t device = find_key("dram.device").value();
   for (std::size_t i = device; keys()[i].path.starts_with("dram."); ++i) {
-    if (set_in_[i] == 0 || set_in_[i] < set_in_[device]) continue;
+    if (!refuses_idle_keys || set_in_[i] == 0 || set_in_[i] < set_in_[device]) continue;
     if (keys()[i].binding.describe(*values_[i], experiment).kind != Node::Kind::null) continue;
     values_[i]->fail("this has no effect on the DRAM `{}`; remove it, or set dram.device to {}",
                      experiment.dram_device,

@@ -21,7 +21,10 @@ class Settings {
   // The `sweep` key, which sim/sweep reads; null if there is none.
   const Node* sweep() const { return sweep_.get(); }
 
-  Experiment resolve() const;
+  const std::vector<std::shared_ptr<const Node>>& values() const { return values_; }
+
+  // A DRAM key that has no effect on the device is an error, unless a sweep gives several devices.
+  Experiment resolve(bool refuses_idle_keys = true) const;
 
  private:
   void apply(const Node& document, std::vector<std::string>& chain);

@@ -17,7 +17,11 @@ class InputError : public std::runtime_error {
   explicit InputError(fmt::format_string<Args...> text, Args&&... args)
       : runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
 
-  bool is_located = false;  // the message starts with a file, line and key
+  // Of the file and line that the message starts with, if it does.
+  std::size_t place_length = 0;
+  bool is_located() const { return place_length > 0; }
+  // For a message that is stored, and so must not depend on the folder that it arose in.
+  std::string without_place() const { return what() + place_length; }
 };
 
 using Names = std::vector<std::string_view>;

@@ -57,7 +57,7 @@ std::string Node::where() const {
 
 void Node::fail_with(const std::string& problem) const {
   InputError error("{}: {}", where(), problem);
-  error.is_located = true;
+  error.place_length = path.empty() ? where().size() + 2 : where().size() - path.size();
   throw InputError(error);
 }
 

@@ -109,7 +109,7 @@ void emit(YAML::Emitter& out, const Node& node, bool in_list) {
       emit(out << YAML::Key << item.key << YAML::Value, item, false);
     out << YAML::EndMap;
   } else if (node.is_list()) {
-    out << (flat ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
+    out << (flat || in_list ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
     for (const Node& item : node.items) emit(out, item, true);
     out << YAML::EndSeq;
   } else if (node.is_scalar()) {
@@ -131,6 +131,13 @@ Node load_yaml(const std::filesystem::path& file) {
 
 Node parse_value(const std::string& text, const std::string& path, Source source) {
   return Converter(std::move(source), false).parse(text, path);
+}
+
+std::string to_one_line(const Node& node) {
+  if (node.is_scalar()) return node.text;
+  YAML::Emitter out;
+  emit(out, node, true);
+  return out.c_str();
 }
 
 std::string to_yaml(const Node& node) {

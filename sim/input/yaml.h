@@ -12,5 +12,6 @@ Node load_yaml(const std::filesystem::path& file);
 Node parse_value(const std::string& text, const std::string& path, Source source);
 
 std::string to_yaml(const Node& node);
+std::string to_one_line(const Node& node);
 
 }  // namespace systolab

@@ -47,6 +47,19 @@ std::string csv_row(const std::vector<Value>& values) {
   return row;
 }
 
+std::vector<std::string_view> cells_in(std::string_view row) {
+  std::vector<std::string_view> cells;
+  bool quoted = false;
+  for (std::size_t start = 0, at = 0; at <= row.size(); ++at) {
+    if (at < row.size() && row[at] == '"') quoted = !quoted;
+    if (at < row.size() && (quoted || row[at] != ',')) continue;
+    const std::string_view cell = row.substr(start, at - start);
+    cells.push_back(cell.starts_with('"') ? cell.substr(1, cell.size() - 2) : cell);
+    start = at + 1;
+  }
+  return cells;
+}
+
 std::vector<Value> layer_csv_header() {
   std::vector<Value> header(layer_columns.begin(), layer_columns.end());
   for (const Metric& metric : run_metrics()) header.emplace_back(metric.name);

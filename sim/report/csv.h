@@ -9,6 +9,9 @@ namespace systolab {
 std::string csv_cell(const Value& value);
 std::string csv_row(const std::vector<Value>& values);
 
+// The cells of a row that csv_row() wrote. A quoted one loses its outer quotes only.
+std::vector<std::string_view> cells_in(std::string_view row);
+
 // A layer's own columns and its mapping's, and then the metrics.
 std::vector<Value> layer_csv_header();
 std::vector<std::vector<Value>> layer_csv_rows(const Result& result);

@@ -70,38 +70,38 @@ Plan plan_for(const Experiment& experiment, const Network& network, Storage stor
 
 Result run(const Experiment& experiment, const Network& network, const RunOptions& options) {
   Plan plan = plan_for(experiment, network);
-  Outcome outcome = options.inputs.empty()
-                        ? Outcome{simulate(plan, experiment.machine, options.probes)}
-                        : infer(plan, experiment, network, options);
-  const Simulation& simulation = outcome.simulation;
-
+  Outcome outcome = options.inputs.empty() ? Outcome{simulate(plan, experiment.machine, options.probes)} : infer(plan, experiment, network, options);
   const PerOperand<Count> peak = peak_occupancy(plan);
   Result result{experiment, std::move(plan), Hardware(experiment, peak)};
-  result.standby_pj_per_cycle =
-      standby_pj_per_cycle(experiment.machine, simulation.standby, simulation.total().cycles.sum());
+  result.standby_pj_per_cycle = standby_pj_per_cycle(experiment.machine, outcome.simulation.standby, outcome.simulation.total().cycles.sum());
   result.inference = std::move(outcome.inference);
   result.total.occupancy = peak;
-  for (std::size_t index = 0; index < simulation.ledger.size(); ++index) {
+  for (std::size_t index = 0; index < result.layers().size(); ++index) {
     const Layer& layer = result.layers()[index];
-    Figures figures{simulation.ledger[index]};
+    Figures& figures = result.figures.emplace_back(Figures{outcome.simulation.ledger[index]});
     ArrayCounters& array = figures.counters.array;
     if (experiment.machine.array.zero_gating && options.inputs.empty()) {
-      array.gated_macs = std::llround(static_cast<double>(array.macs) *
-                                      (1 - layer.input_density * layer.weight_density));
+      array.gated_macs = std::llround(static_cast<double>(array.macs) * (1 - layer.input_density * layer.weight_density));
     }
-    figures.energy = result.energy_model(layer).energy(figures.counters);
     if (!outcome.errors.empty()) figures.error = result.total.error = outcome.errors[index];
     result.total.counters += figures.counters;
-    result.total.energy += figures.energy;
-    result.figures.push_back(figures);
   }
   for (std::size_t index = 0; index < result.plan.steps.size(); ++index) {
     PerOperand<Count>& occupancy = result.figures[result.plan.network.ops[index].layer].occupancy;
-    for (const Operand operand : all_operands)
-      occupancy[operand] =
-          std::max(occupancy[operand], result.plan.steps[index].occupancy[operand]);
+    for (const Operand operand : all_operands) occupancy[operand] = std::max(occupancy[operand], result.plan.steps[index].occupancy[operand]);
   }
+  price(result);
   return result;
+}
+
+void price(Result& result) {
+  result.hardware = Hardware(result.experiment, result.total.occupancy);
+  result.total.energy = {};
+  for (std::size_t index = 0; index < result.figures.size(); ++index) {
+    Figures& figures = result.figures[index];
+    figures.energy = result.energy_model(result.layers()[index]).energy(figures.counters);
+    result.total.energy += figures.energy;
+  }
 }
 
 Result run(const Experiment& experiment, const RunOptions& options) {

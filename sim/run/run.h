@@ -18,7 +18,10 @@ Result run(const Experiment& experiment, const Network& network, const RunOption
 // Reads the experiment's workload first.
 Result run(const Experiment& experiment, const RunOptions& options = {});
 
-// The first half of a run: the mapper's choices, made with trials on the event level.
+// The last part of a run: area and energy from the counters, at the experiment's technology.
+void price(Result& result);
+
+// The first part: the mapper's choices, made with trials on the event level.
 Plan plan_for(const Experiment& experiment, const Network& network,
               Storage storage = Storage::experiment);
 

@@ -10,7 +10,7 @@ constexpr std::size_t most_ops = 1'000'000;
 }  // namespace
 
 View Builder::add_tensor(Tensor tensor) {
-  if (tensor.elements() == 0)
+  if (tensor.elements() == 0 && !tensor.is_constant())
     throw InputError("a tensor of shape {} is empty", shape_text(tensor.shape));
   network.tensors.push_back(std::move(tensor));
   return dense_view(static_cast<TensorId>(network.tensors.size() - 1),
@@ -62,6 +62,7 @@ void Builder::count_weights(TensorId id) {
 }
 
 void Builder::add(MatrixOp op) {
+  if (std::ranges::count(op.size.items, 0) > 0) throw InputError("its operands are empty");
   const GemmShape shape = gemm_shape(op.size);
   const double macs = static_cast<double>(op.size[Loop::group] * shape[Dim::m]) *
                       static_cast<double>(shape[Dim::k]) * static_cast<double>(shape[Dim::n]);
@@ -85,6 +86,7 @@ void Builder::add(VectorOp op) {
 
 Network Builder::finish() {
   simplify(network);
+  if (network.ops.empty()) throw InputError("the workload `{}` has nothing to run: no output is computed from an input", network.name);
   return std::move(network);
 }
 

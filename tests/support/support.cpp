@@ -50,6 +50,7 @@ std::string Scratch::write(const std::string& name, const std::string& text) con
 }
 
 std::string Scratch::write(const std::string& name, const NdArray& array) const {
+  fs::create_directories((path_ / name).parent_path());
   write_npy(path_ / name, array);
   return path_ / name;
 }

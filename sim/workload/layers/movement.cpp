@@ -32,19 +32,23 @@ View transpose(Builder& builder, const View& input, const Shape& axes) {
   return copy(builder, permuted, result);
 }
 
-View concat(Builder& builder, const std::vector<View>& inputs, Count axis) {
-  if (inputs.size() == 1) return inputs[0];
+Shape joined_shape(const std::vector<View>& inputs, Count axis) {
   Shape shape = inputs.at(0).shape;
-  shape[axis] = 0;
+  shape.at(axis) = 0;
   for (const View& input : inputs) {
     Shape others = input.shape;
     if (others.size() == shape.size()) others[axis] = shape[axis];
     if (others != shape) {
-      throw InputError("shapes {} and {} cannot be joined along axis {}: they differ along another",
-                       shape_text(inputs[0].shape), shape_text(input.shape), axis);
+      throw InputError("shapes {} and {} cannot be joined along axis {}: they differ along another", shape_text(inputs[0].shape), shape_text(input.shape), axis);
     }
     shape[axis] += input.shape[axis];
   }
+  return shape;
+}
+
+View concat(Builder& builder, const std::vector<View>& inputs, Count axis) {
+  if (inputs.size() == 1) return inputs[0];
+  const Shape shape = joined_shape(inputs, axis);
   View result = result_like(builder, inputs[0], shape, builder.channel_axis(inputs[0]));
   Count first = 0;
   for (const View& input : inputs) {

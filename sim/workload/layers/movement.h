@@ -14,6 +14,7 @@ View reshape(Builder& builder, const View& input, const Shape& shape);
 // Free only if no element changes its place.
 View transpose(Builder& builder, const View& input, const Shape& axes);
 
+Shape joined_shape(const std::vector<View>& inputs, Count axis);
 View concat(Builder& builder, const std::vector<View>& inputs, Count axis);
 View shuffle_channels(Builder& builder, const View& input, Count groups);
 

@@ -161,7 +161,7 @@ class Reader {
         results_.push_back({name, result, {}});
       return result;
     } catch (const InputError& error) {
-      if (error.is_located) throw;
+      if (error.is_located()) throw;
       node.fail("{}", error.what());
     }
   }

@@ -1,0 +1,45 @@
+// What a sweep found: its best designs, its Pareto front, and what bounds its points.
+#pragma once
+
+#include "sim/report/sweep_rows.h"
+
+namespace systolab {
+
+class SweepSummary {
+ public:
+  // Throws an InputError for an objective that is not a metric.
+  SweepSummary(const Sweep& sweep, std::vector<std::string> keys);
+
+  struct Objective {
+    std::size_t metric;
+    double sign;  // -1 to maximise
+  };
+  struct Design {
+    Count point;
+    std::vector<std::string> settings;
+    std::string bound;
+    std::vector<double> costs;  // by objective; less is better
+  };
+
+  // The cells of one row of sweep.csv.
+  void add(Count point, const std::vector<std::string_view>& cells);
+
+  const std::vector<Objective>& objectives() const { return objectives_; }
+  // Of designs that tie on every objective, only the first.
+  const std::vector<Design>& front() const { return front_; }
+  std::string text() const;
+
+  static std::string file_of(Count point);
+
+ private:
+  std::vector<std::string> cells_of(const std::string& label, const Design& design) const;
+
+  std::vector<std::string> keys_;
+  std::vector<Objective> objectives_;
+  std::vector<Design> front_;
+  std::map<std::string, Count> bounds_;
+  Count ok_ = 0, excluded_ = 0, failed_ = 0;
+  std::string first_failure_;
+};
+
+}  // namespace systolab

@@ -1,0 +1,166 @@
+#include "sim/sweep/sweep.h"
+
+#include <boost/crc.hpp>
+#include <set>
+
+#include "sim/input/files.h"
+#include "sim/input/yaml.h"
+#include "sim/workload/load.h"
+
+namespace systolab {
+namespace {
+
+// Of each kind. A cache that is full starts again, so memory does not grow with the points.
+constexpr std::size_t most_cached = 32;
+
+bool changes_network(const std::string& key) { return key.starts_with("workload") || key == "skip_unsupported"; }
+bool changes_timing(const std::string& key) { return !key.starts_with("technology"); }
+
+std::vector<Node> list_of(const Node& node) { return node.is_list() ? node.items : std::vector{node}; }
+
+class Fingerprint {
+ public:
+  void add(std::string_view bytes) { crc_.process_bytes(bytes.data(), bytes.size()); }
+  void add(const std::vector<double>& values) { add({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)}); }
+
+  // Every file that the tree names, and those that they name.
+  void add_files(const Node& node) {
+    for (const Node& item : node.items) add_files(item);
+    std::error_code ignored;
+    if (!node.is_scalar() || !std::filesystem::is_regular_file(node.as_path(), ignored)) return;
+    const std::filesystem::path file = std::filesystem::canonical(node.as_path());
+    if (!seen_.insert(file).second) return;
+    std::ifstream in = open_file(file);
+    for (std::array<char, 1 << 16> block{}; in.read(block.data(), block.size()).gcount() > 0;) add({block.data(), static_cast<std::size_t>(in.gcount())});
+    try {
+      if (file.extension() == ".yaml" || file.extension() == ".yml") add_files(load_yaml(file));
+    } catch (const InputError&) {  // the points that use it say so
+    }
+  }
+
+  std::string text() const { return fmt::format("{:016x}", crc_.checksum()); }
+
+ private:
+  boost::crc_optimal<64, 0x42f0e1eba9ea3693, ~std::uint64_t{0}, ~std::uint64_t{0}, true, true> crc_;  // CRC-64/XZ
+  std::set<std::filesystem::path> seen_;
+};
+
+}  // namespace
+
+Sweep::Sweep(Settings settings, RunOptions options) : settings_(std::move(settings)), options_(std::move(options)) {
+  const Node* sweep = settings_.sweep();
+  if (sweep == nullptr) return;
+  read_axes(*sweep, "");
+  const Node* seed = sweep->find("seed");
+  if (const Node* sample = sweep->find("sample")) {
+    space.sample(sample->as_integer(1, Count{1} << 50), seed ? seed->as_integer(0, Count{1} << 50) : 0);
+  } else if (seed != nullptr) {
+    seed->fail("a seed needs `sample`, the number of points to draw");
+  }
+}
+
+void Sweep::read_axes(const Node& map, const std::string& prefix) {
+  for (const Node& item : map.entries()) {
+    const std::string key = prefix + item.key;
+    if (key == "constraints") {
+      constraints = list_of(item);
+    } else if (key == "minimize") {
+      minimized = list_of(item);
+    } else if (key == "maximize") {
+      maximized = list_of(item);
+    } else if (key == "layer_rows") {
+      layer_rows = item.as_bool();
+    } else if (item.is_map() && !item.find("from") && !item.find("to") && !item.find("product")) {
+      read_axes(item, key + ".");
+    } else if (key != "sample" && key != "seed") {
+      space.add(read_axis(key, item));
+    }
+  }
+}
+
+void Sweep::check() {
+  if (space.axes().empty()) throw InputError("nothing varies; add a `sweep:` key, or an axis such as --vary array.size=8x8,16x16");
+  constexpr Count tries = 64;
+  const Count points = space.size();
+  std::optional<InputError> first;
+  for (Count i = 0; i < std::min(points, tries); ++i) {
+    try {
+      const Count point = points <= tries ? i : i * (points / tries) + i % (points / tries);
+      network_at(point, experiment_at(point));
+      return;
+    } catch (const InputError& error) {
+      if (!first) first = error;
+    }
+  }
+  throw InputError(first.value());
+}
+
+Experiment Sweep::experiment_at(Count point) const {
+  Settings settings = settings_;
+  const std::vector<Count> steps = space.steps_of(point);
+  // A whole workload goes before its parts, in whichever order they were given.
+  for (const bool whole : {true, false}) {
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+      const Axis& axis = space.axes()[index];
+      for (std::size_t key = 0; key < axis.keys.size(); ++key) {
+        if ((axis.keys[key].find('.') == std::string::npos) == whole) settings.set(axis.keys[key], axis.values[steps[index]][key]);
+      }
+    }
+  }
+  return settings.resolve(std::ranges::none_of(space.axes(), [](const Axis& axis) { return std::ranges::count(axis.keys, "dram.device") + std::ranges::count(axis.keys, "dram") > 0; }));
+}
+
+std::vector<Count> Sweep::steps_on(Count point, bool (*matters)(const std::string&)) const {
+  std::vector<Count> steps = space.steps_of(point);
+  for (std::size_t axis = 0; axis < steps.size(); ++axis) {
+    if (std::ranges::none_of(space.axes()[axis].keys, matters)) steps[axis] = -1;
+  }
+  return steps;
+}
+
+const Network& Sweep::network_at(Count point, const Experiment& experiment) {
+  const std::vector<Count> key = steps_on(point, changes_network);
+  if (const auto known = networks_.find(key); known != networks_.end()) return known->second;
+  if (networks_.size() == most_cached) networks_.clear();
+  return networks_[key] = load_workload(experiment.workload(), experiment.skip_unsupported);
+}
+
+Result Sweep::run_at(Count point, const Experiment& experiment) {
+  const std::vector<Count> key = steps_on(point, changes_timing);
+  if (experiment.mapping.objective != Objective::latency || std::ranges::count(key, -1) == 0) return run(experiment, network_at(point, experiment), options_);
+  if (!results_.contains(key)) {
+    if (results_.size() == most_cached) results_.clear();
+    results_.emplace(key, run(experiment, network_at(point, experiment), options_));
+  }
+  Result result = results_.at(key);
+  result.experiment = experiment;
+  price(result);
+  return result;
+}
+
+std::string Sweep::fingerprint() {
+  Fingerprint print;
+  print.add(space.describe());
+  for (const Node& constraint : constraints) print.add(constraint.as_text() + ";");
+  print.add(layer_rows ? "layer rows" : "");
+  for (const auto& value : settings_.values()) {
+    print.add(to_one_line(*value) + ";");
+    print.add_files(*value);
+  }
+  for (const Axis& axis : space.axes()) {
+    for (const std::vector<Node>& step : axis.values) {
+      for (const Node& value : step) print.add_files(value);
+    }
+  }
+  for (const Feed& feed : options_.inputs) print.add(feed.array.values);
+  if (options_.labels) print.add(options_.labels->array.values);
+  // A model's weights may be in files that only it names.
+  for (const auto& known : networks_) {
+    for (const Tensor& tensor : known.second.tensors) {
+      if (!options_.inputs.empty() && tensor.values) print.add(tensor.values());
+    }
+  }
+  return print.text();
+}
+
+}  // namespace systolab

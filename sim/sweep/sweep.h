@@ -1,0 +1,43 @@
+// A sweep: an experiment, the keys that vary, and what is asked of the points.
+#pragma once
+
+#include <map>
+
+#include "sim/experiment/settings.h"
+#include "sim/run/run.h"
+#include "sim/sweep/space.h"
+
+namespace systolab {
+
+class Sweep {
+ public:
+  // Reads the settings' key `sweep`, if they have it.
+  Sweep(Settings settings, RunOptions options);
+
+  Space space;
+  // As they were written. sim/report knows the metrics that they name.
+  std::vector<Node> constraints, minimized, maximized;
+  bool layer_rows = false;
+
+  // Throws the InputError of a fault that no point is free of, such as a misspelt key.
+  void check();
+
+  Experiment experiment_at(Count point) const;
+  // Reuses the workload, and a whole simulation if only costs differ from an earlier point's.
+  Result run_at(Count point, const Experiment& experiment);
+
+  // Changes when anything does that a row depends on, the contents of files included.
+  std::string fingerprint();
+
+ private:
+  void read_axes(const Node& map, const std::string& prefix);
+  const Network& network_at(Count point, const Experiment& experiment);
+  std::vector<Count> steps_on(Count point, bool (*matters)(const std::string& key)) const;
+
+  Settings settings_;
+  RunOptions options_;
+  std::map<std::vector<Count>, Network> networks_;
+  std::map<std::vector<Count>, Result> results_;
+};
+
+}  // namespace systolab
