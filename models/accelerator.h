@@ -12,10 +12,11 @@ namespace systolab {
 
 class Accelerator : public sc_core::sc_module {
  public:
-  // It runs `commands` from the start of the simulation, and counts into `ledger`.
   Accelerator(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
-              const PerOperand<Count>& scratchpad_bytes, bool with_values, CommandSource& commands,
-              Ledger& ledger);
+              const PerOperand<Count>& scratchpad_bytes, bool with_values);
+
+  // Runs `commands` from now on, and counts into `ledger`.
+  void start(CommandSource& commands, Ledger& ledger) { controller_.start(commands, ledger); }
 
   tlm::tlm_initiator_socket<>& dram() { return dma_.dram.socket; }
   void observe_stores(StoreObserver observer) { dma_.observe(std::move(observer)); }

@@ -13,3 +13,9 @@ target_precompile_headers(systolab_tests PRIVATE <catch2/catch.hpp> <nlohmann/js
                           <fmt/format.h> <random>)
 add_dependencies(systolab_tests systolab)
 catch_discover_tests(systolab_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+
+add_executable(systolab_bench bench/bench.cpp bench/process.cpp)
+target_link_libraries(systolab_bench PRIVATE systolab_input nlohmann_json::nlohmann_json)
+target_compile_definitions(systolab_bench PRIVATE SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
+target_compile_options(systolab_bench PRIVATE -O1)
+add_dependencies(systolab_bench systolab)

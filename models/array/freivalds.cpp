@@ -40,8 +40,7 @@ Matrix SeededValues::draw(Count rows, Count cols, Precision precision) {
 bool SeededValues::is_product(const Matrix& left, bool left_transposed, const Matrix& right,
                               const Matrix& product) {
   Vector probe(right.cols);
-  for (std::uint32_t& factor : probe)
-    factor = random_() | 1;  // odd, so no error vanishes
+  for (std::uint32_t& factor : probe) factor = random_() | 1;  // odd, so no error vanishes
   const Vector inner = times(right, probe);
   return times(product, probe) ==
          (left_transposed ? transposed_times(left, inner) : times(left, inner));

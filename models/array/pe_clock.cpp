@@ -17,13 +17,21 @@ constexpr hn::CappedTag<Word, 16> tag;
 
 HWY_INLINE Count lanes() { return static_cast<Count>(hn::Lanes(tag)); }
 HWY_INLINE Count count_of(Bits bits) { return __builtin_popcountll(bits); }
-HWY_INLINE Bits select(Bits enable, Bits chosen, Bits kept) { return (chosen & enable) | (kept & ~enable); }
+HWY_INLINE Bits select(Bits enable, Bits chosen, Bits kept) {
+  return (chosen & enable) | (kept & ~enable);
+}
 
 // `Pitch` is the padded width of a narrow array, whose loops along a row then unroll; or else 0.
 template <Count Pitch>
 class Kernel {
  public:
-  explicit Kernel(PeGrid& grid) : grid_(grid), rows_(grid.config.rows), cols_(grid.config.cols), any_pitch_(grid.held.pitch()), held_(grid.held.row(0)), shadow_(grid.shadow.row(0)) {}
+  explicit Kernel(PeGrid& grid)
+      : grid_(grid),
+        rows_(grid.config.rows),
+        cols_(grid.config.cols),
+        any_pitch_(grid.held.pitch()),
+        held_(grid.held.row(0)),
+        shadow_(grid.shadow.row(0)) {}
 
   HWY_INLINE BottomWord clock(const EdgeWord& left_word, const EdgeWord& top_word) {
     clock_left_operand(left_word);
@@ -47,13 +55,15 @@ class Kernel {
     for (Count col = 64 * w; col < end; col += lanes(), enable >>= lanes()) {
       const Bits part = enable & ((Bits{1} << lanes()) - 1);
       // In a wide array, most vectors have no bit, and the test pays for itself.
-      if (Pitch > 0 || part != 0) apply(col, hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&part)));
+      if (Pitch > 0 || part != 0)
+        apply(col, hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&part)));
     }
   }
 
   HWY_INLINE void copy_where(Bits enable, Count w, const Word* from, Word* to) const {
     where(enable, w, [&](Count col, auto mask) HWY_ATTR {
-      hn::Store(hn::IfThenElse(mask, hn::Load(tag, from + col), hn::Load(tag, to + col)), tag, to + col);
+      hn::Store(hn::IfThenElse(mask, hn::Load(tag, from + col), hn::Load(tag, to + col)), tag,
+                to + col);
     });
   }
 
@@ -65,7 +75,8 @@ class Kernel {
     const Count left_pitch = grid_.left.pitch() + 1;  // past one more skew register
     Word* held = held_;
     for (Plane::Stretch stretch : falling.stretches(first_row, rows_)) {
-      for (; stretch.count > 0; --stretch.count, stretch.row += pitch(), left += left_pitch, held += pitch()) {
+      for (; stretch.count > 0;
+           --stretch.count, stretch.row += pitch(), left += left_pitch, held += pitch()) {
         apply(left, SumsFall ? held : stretch.row, SumsFall ? stretch.row : held);
       }
     }
@@ -75,8 +86,10 @@ class Kernel {
   HWY_INLINE void multiply_add_row(const Word* left, const Word* other, Word* sum) const {
     constexpr hn::CappedTag<Number, 16> number;
     for (Count col = 0; col < pitch(); col += lanes()) {
-      const auto product = hn::Mul(hn::BitCast(number, hn::LoadU(tag, left + col)), hn::BitCast(number, hn::Load(tag, other + col)));
-      hn::Store(hn::BitCast(tag, hn::Add(hn::BitCast(number, hn::Load(tag, sum + col)), product)), tag, sum + col);
+      const auto product = hn::Mul(hn::BitCast(number, hn::LoadU(tag, left + col)),
+                                   hn::BitCast(number, hn::Load(tag, other + col)));
+      hn::Store(hn::BitCast(tag, hn::Add(hn::BitCast(number, hn::Load(tag, sum + col)), product)),
+                tag, sum + col);
     }
   }
 
@@ -84,14 +97,16 @@ class Kernel {
   template <bool SumsFall>
   HWY_INLINE void multiply_add(const Plane& falling, Count first_row) const {
     const Arithmetic& arithmetic = *grid_.arithmetic;
-    const auto each_row = [&](const auto& apply) HWY_ATTR { for_each_row<SumsFall>(falling, first_row, apply); };
+    const auto each_row = [&](const auto& apply)
+                              HWY_ATTR { for_each_row<SumsFall>(falling, first_row, apply); };
     if (arithmetic.kind() == NumberKind::integer) {
       each_row([&](auto... row) HWY_ATTR { multiply_add_row<Word>(row...); });
     } else if (arithmetic.kind() == NumberKind::floating) {
       each_row([&](auto... row) HWY_ATTR { multiply_add_row<float>(row...); });
     } else {
       each_row([&](const Word* left, const Word* other, Word* sum) HWY_ATTR {
-        for (Count c = 0; c < cols_; ++c) sum[c] = arithmetic.fixed_mac(sum[c], left[c], other[c], grid_.overflows);
+        for (Count c = 0; c < cols_; ++c)
+          sum[c] = arithmetic.fixed_mac(sum[c], left[c], other[c], grid_.overflows);
       });
     }
   }
@@ -160,7 +175,9 @@ class Kernel {
     Bits valid = 0;
     for (Count col = 64 * w; col < std::min(64 * w + 64, pitch()); col += lanes()) {
       Bits part = 0;
-      hn::StoreMaskBits(tag, hn::Lt(hn::Iota(tag, static_cast<Word>(col)), hn::LoadU(tag, used + col)), reinterpret_cast<std::uint8_t*>(&part));
+      hn::StoreMaskBits(tag,
+                        hn::Lt(hn::Iota(tag, static_cast<Word>(col)), hn::LoadU(tag, used + col)),
+                        reinterpret_cast<std::uint8_t*>(&part));
       valid |= part << col % 64;
     }
     return valid & columns_in(w);
@@ -177,8 +194,8 @@ class Kernel {
     }
   }
 
-  // The stationary operand descends its chain, bottom row first. All of a column reach their rows in
-  // the cycle in which the last one enters, and stop there.
+  // The stationary operand descends its chain, bottom row first. All of a column reach their rows
+  // in the cycle in which the last one enters, and stop there.
   HWY_INLINE void clock_preload(const EdgeWord& word) {
     const bool overlap = grid_.config.overlap_folds;
     Word* chain = overlap ? shadow_ : held_;
@@ -218,7 +235,8 @@ class Kernel {
 
     grid_.bottom.advance();
     Word* new_sums = grid_.bottom.row(0);
-    for (Count col = 0; col < pitch(); col += lanes()) hn::Store(hn::Zero(tag), tag, new_sums + col);
+    for (Count col = 0; col < pitch(); col += lanes())
+      hn::Store(hn::Zero(tag), tag, new_sums + col);
     multiply_add<true>(grid_.bottom, 0);
 
     Count macs = 0;
@@ -236,15 +254,18 @@ class Kernel {
     }
     grid_.macs += macs;
 
-    const BottomWord word{grid_.sums_leaving || grid_.first.at(rows_ - 1, cols_ - 1), grid_.last.at(rows_ - 1, cols_ - 1)};
+    const BottomWord word{grid_.sums_leaving || grid_.first.at(rows_ - 1, cols_ - 1),
+                          grid_.last.at(rows_ - 1, cols_ - 1)};
     grid_.sums_leaving = word.present && !word.last;
     return word;
   }
 
-  // Results that wait in the shadow registers shift down a column together, once its bottom PE is done.
+  // Results that wait in the shadow registers shift down a column together, once its bottom PE is
+  // done.
   HWY_INLINE BottomWord clock_shift_drain() {
     const Count bottom = rows_ - 1;
-    const BottomWord word{grid_.moving.at(bottom, cols_ - 1), grid_.drain_last.at(bottom, cols_ - 1)};
+    const BottomWord word{grid_.moving.at(bottom, cols_ - 1),
+                          grid_.drain_last.at(bottom, cols_ - 1)};
     for (Count w = 0; w < words(); ++w) {
       Bits* moving = grid_.moving.word(w);
       Bits* last = grid_.drain_last.word(w);
@@ -259,8 +280,8 @@ class Kernel {
     return word;
   }
 
-  // A complete sum goes to its shadow register, or straight onto the column's bus. Gives the columns
-  // of word `w` that have one.
+  // A complete sum goes to its shadow register, or straight onto the column's bus. Gives the
+  // columns of word `w` that have one.
   HWY_INLINE Bits capture_sums(Count w, bool shifts) {
     const Bits* complete = grid_.last.word(w);
     Bits* sum_valid = grid_.held_valid.word(w);
@@ -273,7 +294,9 @@ class Kernel {
       completed |= enable;
       Word* sums = held_ + r * pitch();
       copy_where(enable, w, sums, shifts ? shadow_ + r * pitch() : bus);
-      where(enable, w, [&](Count col, auto mask) HWY_ATTR { hn::Store(hn::IfThenZeroElse(mask, hn::Load(tag, sums + col)), tag, sums + col); });
+      where(enable, w, [&](Count col, auto mask) HWY_ATTR {
+        hn::Store(hn::IfThenZeroElse(mask, hn::Load(tag, sums + col)), tag, sums + col);
+      });
       shadow_valid[r] = select(enable, sum_valid[r], shadow_valid[r]);
       if (!shifts) grid_.results += count_of(enable & sum_valid[r]);
       sum_valid[r] &= ~enable;
@@ -310,7 +333,9 @@ class Kernel {
       if (has_markers()) completed = capture_sums(w, shifts);
     }
     grid_.macs += macs;
-    return shifts ? shifted : BottomWord{(completed >> (cols_ - 1) % 64 & 1) != 0, grid_.last.at(rows_ - 1, cols_ - 1)};
+    return shifts ? shifted
+                  : BottomWord{(completed >> (cols_ - 1) % 64 & 1) != 0,
+                               grid_.last.at(rows_ - 1, cols_ - 1)};
   }
 
   PeGrid& grid_;

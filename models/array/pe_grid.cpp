@@ -38,9 +38,11 @@ PeGrid::PeGrid(const ArrayConfig& array, bool output_stationary)
 
 // Column c left the bottom PEs cols - 1 - c cycles ago.
 void PeGrid::read_bottom(Word* word, Count lanes) const {
-  for (const auto& [row, done, count] : bottom.stretches(config.rows - 1 + config.cols - lanes, lanes)) {
+  for (const auto& [row, done, count] :
+       bottom.stretches(config.rows - 1 + config.cols - lanes, lanes)) {
     const Count col = lanes - 1 - done;
-    for (Count i = 0, step = bottom.pitch() - 1; i < count; ++i) word[col - i] = row[col + i * step];
+    for (Count i = 0, step = bottom.pitch() - 1; i < count; ++i)
+      word[col - i] = row[col + i * step];
   }
 }
 

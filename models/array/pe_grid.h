@@ -42,7 +42,8 @@ class Plane {
   std::array<Stretch, 2> stretches(Count index, Count count) const {
     index = (index + top_) - (index + top_ < rows_ ? 0 : rows_);
     const Count before_end = std::min(count, rows_ - index);
-    return {{{words_.get() + index * pitch_, 0, before_end}, {words_.get(), before_end, count - before_end}}};
+    return {{{words_.get() + index * pitch_, 0, before_end},
+             {words_.get(), before_end, count - before_end}}};
   }
   void advance() { top_ = (top_ == 0 ? rows_ : top_) - 1; }
   Count pitch() const { return pitch_; }
@@ -91,7 +92,6 @@ struct PeGrid {
 
   const ArrayConfig config;
   const bool outputs_stay;
-  
 
   // Row r of `left` has r skew registers, then the PEs. Column c of `top` has c skew registers, up
   // to row cols - 1, where the PEs begin. `bottom` has the PEs, then the de-skew registers.
@@ -100,7 +100,8 @@ struct PeGrid {
   Plane bottom{config.rows + config.cols, config.cols};
   Plane held{config.rows, config.cols};  // the stationary operand
   Plane shadow{config.rows, config.cols};
-  std::vector<Word> padded_top = std::vector<Word>(config.cols);  // as read, with zeros in its unused lanes
+  std::vector<Word> padded_top =
+      std::vector<Word>(config.cols);  // as read, with zeros in its unused lanes
 
   // The control that is skewed with each edge word: a row each of lanes, first and last.
   ShiftRows left_control{3, config.rows};

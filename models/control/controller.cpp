@@ -2,9 +2,8 @@
 
 namespace systolab {
 
-Controller::Controller(const sc_core::sc_module_name& name, Clock clock, CommandSource& commands,
-                       Ledger& ledger)
-    : sc_module(name), clock_(clock), commands_(commands), ledger_(ledger) {
+Controller::Controller(const sc_core::sc_module_name& name, Clock clock)
+    : sc_module(name), clock_(clock) {
   SC_METHOD(step);
   sensitive << wake_;
   SC_METHOD(settle);
@@ -12,10 +11,25 @@ Controller::Controller(const sc_core::sc_module_name& name, Clock clock, Command
   dont_initialize();
 }
 
-// The controller acts a delta cycle after the clock's edge, when every unit has reported. The order
-// of its commands therefore never depends on the order in which the kernel ran those units.
+void Controller::start(CommandSource& commands, Ledger& ledger) {
+  commands_ = &commands;
+  ledger_ = &ledger;
+  exhausted_ = false;
+  scoreboard_ = {};
+  reached_ = {};
+  loads_.retired = computes_.retired = vectors_.retired = stores_.retired = 0;
+  // During elaboration there is nothing to wake: the kernel runs step() once as it starts.
+  if (sc_core::sc_is_running()) wake_on_edge();
+}
+
 void Controller::reach(Milestone milestone) {
   ++reached_[milestone];
+  wake_on_edge();
+}
+
+// The controller acts a delta cycle after the clock's edge, when every unit has reported. The order
+// of its commands therefore never depends on the order in which the kernel ran those units.
+void Controller::wake_on_edge() {
   const sc_core::sc_time delay = clock_.until_edge();
   (delay == sc_core::SC_ZERO_TIME ? wake_ : edge_).notify(delay);
 }
@@ -35,7 +49,7 @@ void Controller::step() {
 
 void Controller::fetch() {
   while (!exhausted_ && unfinished() < window) {
-    const Command* command = commands_.next();
+    const Command* command = commands_->next();
     exhausted_ = command == nullptr;
     if (exhausted_) return;
     const Milestones awaits = scoreboard_.admit(*command, reached_);
@@ -62,7 +76,7 @@ void Controller::issue(Queue<Action>& queue, sc_core::sc_port<Unit<Action>>& uni
     const auto& entry = queue.entries[queue.issued];
     if (!std::ranges::equal(entry.awaits.items, reached_.items, std::less_equal{})) return;
     ++queue.issued;
-    unit->issue(entry.action, ledger_[entry.layer]);
+    unit->issue(entry.action, (*ledger_)[entry.layer]);
   }
 }
 
@@ -71,13 +85,13 @@ void Controller::attribute_cycles() {
   const Count now = clock_.now();
   const Count cycles = now - std::exchange(attributed_, now);
   if (computes_.issued > 0) {
-    ledger_[computes_.entries.front().layer].cycles[Cause::array] += cycles;
+    (*ledger_)[computes_.entries.front().layer].cycles[Cause::array] += cycles;
   } else if (vectors_.issued > 0) {
-    ledger_[vectors_.entries.front().layer].cycles[Cause::vector] += cycles;
+    (*ledger_)[vectors_.entries.front().layer].cycles[Cause::vector] += cycles;
   } else if (loads_.issued > 0) {
-    ledger_[loads_.entries.front().layer].cycles[Cause::load_wait] += cycles;
+    (*ledger_)[loads_.entries.front().layer].cycles[Cause::load_wait] += cycles;
   } else if (stores_.issued > 0) {
-    ledger_[stores_.entries.front().layer].cycles[Cause::store_wait] += cycles;
+    (*ledger_)[stores_.entries.front().layer].cycles[Cause::store_wait] += cycles;
   }
 }
 

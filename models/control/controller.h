@@ -16,8 +16,10 @@ class Controller : public sc_core::sc_module, public Progress {
   sc_core::sc_port<Unit<Vector>> vector_unit{"vector_unit"};
   sc_core::sc_port<Unit<Store>> storer{"storer"};
 
-  Controller(const sc_core::sc_module_name& name, Clock clock, CommandSource& commands,
-             Ledger& ledger);
+  Controller(const sc_core::sc_module_name& name, Clock clock);
+
+  // Starts on the next edge. Any program before it must have finished.
+  void start(CommandSource& commands, Ledger& ledger);
 
   void reach(Milestone milestone) override;
   bool finished() const { return exhausted_ && unfinished() == 0; }
@@ -41,6 +43,7 @@ class Controller : public sc_core::sc_module, public Progress {
     Count retired = 0;
   };
 
+  void wake_on_edge();
   void step();
   void settle() { wake_.notify(sc_core::SC_ZERO_TIME); }
   void fetch();
@@ -55,15 +58,15 @@ class Controller : public sc_core::sc_module, public Progress {
   }
 
   Clock clock_;
-  CommandSource& commands_;
-  Ledger& ledger_;
+  CommandSource* commands_ = nullptr;
+  Ledger* ledger_ = nullptr;
   Scoreboard scoreboard_;
   Queue<Load> loads_;
   Queue<Compute> computes_;
   Queue<Vector> vectors_;
   Queue<Store> stores_;
   Milestones reached_;
-  bool exhausted_ = false;
+  bool exhausted_ = true;
   Count attributed_ = 0;  // cycles
   sc_core::sc_event edge_;
   sc_core::sc_event wake_;

@@ -13,10 +13,15 @@ Dram::Dram(const sc_core::sc_module_name& name, Clock clock, double clock_mhz,
       clock_(clock),
       config_(config),
       cycles_per_clock_(config.cycles_per_clock(clock_mhz)) {
-  if (config.kind == DramKind::banked) banks_.emplace(config_);
+  reset();
   SC_METHOD(respond);
   sensitive << responses_.get_event() << response_ended_;
   dont_initialize();
+}
+
+void Dram::reset() {
+  reset_at_ = clock_.exact_cycle_after(SC_ZERO_TIME);
+  if (config_.kind == DramKind::banked) banks_.emplace(config_);
 }
 
 void Dram::b_transport(tlm::tlm_generic_payload& payload, sc_time& delay) {
@@ -50,7 +55,7 @@ sc_time Dram::serve(tlm::tlm_generic_payload& payload, const sc_time& delay) {
     return clock_.until_exact(busy_until_ + static_cast<double>(config_.latency_cycles));
   }
 
-  const auto first_clock = static_cast<Count>(std::ceil(arrival / cycles_per_clock_));
+  const auto first_clock = static_cast<Count>(std::ceil((arrival - reset_at_) / cycles_per_clock_));
   if (observer_) {
     for_each_burst(*runs, config_.device.burst_bytes,
                    [&](Count address) { observer_(address, payload.is_write(), first_clock); });
@@ -58,7 +63,7 @@ sc_time Dram::serve(tlm::tlm_generic_payload& payload, const sc_time& delay) {
   DramCounters counters;
   const Count end = banks_->transfer(*runs, payload.is_write(), first_clock, counters);
   if (auto* tile = payload.get_extension<StridedExtension>()) tile->counters = counters;
-  return clock_.until_exact(static_cast<double>(end) * cycles_per_clock_);
+  return clock_.until_exact(reset_at_ + static_cast<double>(end) * cycles_per_clock_);
 }
 
 void Dram::respond() {
@@ -71,9 +76,10 @@ void Dram::respond() {
   }
 }
 
-DramStandby Dram::standby_until(Count cycle) const {
+DramStandby Dram::standby() const {
   if (!banks_) return {};
-  return banks_->standby_until(std::llround(static_cast<double>(cycle) / cycles_per_clock_));
+  return banks_->standby_until(
+      std::llround((static_cast<double>(clock_.now()) - reset_at_) / cycles_per_clock_));
 }
 
 }  // namespace systolab

@@ -22,9 +22,12 @@ class Dram : public MemoryTarget {
   tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
 
+  // As at power-on: rows closed, and the refresh timer at zero.
+  void reset();
+
   // For a bank-level device only.
   void observe(BurstObserver observer) { observer_ = std::move(observer); }
-  DramStandby standby_until(Count cycle) const;
+  DramStandby standby() const;
 
  private:
   SC_HAS_PROCESS(Dram);
@@ -37,6 +40,7 @@ class Dram : public MemoryTarget {
   const DramConfig config_;
   const double cycles_per_clock_;
   std::optional<BankedDram> banks_;
+  double reset_at_ = 0;    // the cycle that the banks count their clocks from
   double busy_until_ = 0;  // of the fixed model, in cycles
   BurstObserver observer_;
   tlm_utils::peq_with_get<tlm::tlm_generic_payload> responses_{"responses"};

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <boost/program_options/parsers.hpp>
 #include <cstring>
 #include <iostream>
@@ -10,8 +12,8 @@
 namespace systolab {
 namespace {
 
-constexpr std::array subcommands{&run_command, &sweep_command, &explain_command, &inspect_command,
-                                 &dram_command, &list_command,    &show_command};
+constexpr std::array subcommands{&run_command,  &sweep_command, &explain_command, &inspect_command,
+                                 &dram_command, &list_command,  &show_command};
 
 std::string general_help() {
   Table table("ll");
@@ -97,6 +99,11 @@ void print(std::string_view text) {
 
 int main(int argc, char** argv) {
   using systolab::report;
+  // Tiles' buffers come and go by the thousand. Handing each back to the system would cost more in
+  // page faults than the arithmetic on it does.
+  constexpr int retained_bytes = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, retained_bytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * retained_bytes);
   try {
     systolab::dispatch({argv + 1, argv + argc});
     return 0;

@@ -12,7 +12,8 @@ namespace {
 void add_options(po::options_description& options) {
   auto add = options.add_options();
   add("out", one("DIR"), "write sweep.csv there; the same command goes on from what it holds");
-  add("vary", several("KEY=A,B,C"), "an axis: a list, or FROM..TO with :STEP or *FACTOR; KEY+KEY move together");
+  add("vary", several("KEY=A,B,C"),
+      "an axis: a list, or FROM..TO with :STEP or *FACTOR; KEY+KEY move together");
   add("constraint", several("'METRIC<=X'"), "leave out the points that break this");
   add("minimize", several("METRIC"), "an objective; latency, energy and area if none is given");
   add("maximize", several("METRIC"), "likewise");
@@ -32,18 +33,25 @@ void add_options(po::options_description& options) {
 
 Count number(const Arguments& arguments, const char* option, Count least, Count otherwise) {
   const std::optional<std::string> text = arguments.text(option);
-  return text ? typed(*text, fmt::format("--{}", option)).as_integer(least, Count{1} << 50) : otherwise;
+  return text ? typed(*text, fmt::format("--{}", option)).as_integer(least, Count{1} << 50)
+              : otherwise;
 }
 
 Sweep read_sweep(const Arguments& arguments) {
   Sweep sweep(read_settings(arguments, arguments.positional), read_values(arguments));
   for (const std::string& axis : arguments.all("vary")) sweep.space.add(read_vary(axis));
-  if (arguments.has("seed") && !arguments.has("sample")) throw InputError("--seed needs --sample, the number of points to draw");
-  if (arguments.has("sample")) sweep.space.sample(number(arguments, "sample", 1, 0), number(arguments, "seed", 0, 0));
-  for (const std::string& text : arguments.all("constraint")) sweep.constraints.push_back(typed(text, "--constraint"));
-  if (arguments.has("minimize") || arguments.has("maximize")) sweep.minimized = sweep.maximized = {};
-  for (const std::string& text : arguments.all("minimize")) sweep.minimized.push_back(typed(text, "--minimize"));
-  for (const std::string& text : arguments.all("maximize")) sweep.maximized.push_back(typed(text, "--maximize"));
+  if (arguments.has("seed") && !arguments.has("sample"))
+    throw InputError("--seed needs --sample, the number of points to draw");
+  if (arguments.has("sample"))
+    sweep.space.sample(number(arguments, "sample", 1, 0), number(arguments, "seed", 0, 0));
+  for (const std::string& text : arguments.all("constraint"))
+    sweep.constraints.push_back(typed(text, "--constraint"));
+  if (arguments.has("minimize") || arguments.has("maximize"))
+    sweep.minimized = sweep.maximized = {};
+  for (const std::string& text : arguments.all("minimize"))
+    sweep.minimized.push_back(typed(text, "--minimize"));
+  for (const std::string& text : arguments.all("maximize"))
+    sweep.maximized.push_back(typed(text, "--maximize"));
   sweep.layer_rows = sweep.layer_rows || arguments.has("layer-rows");
   sweep.check();
   return sweep;
@@ -52,7 +60,8 @@ Sweep read_sweep(const Arguments& arguments) {
 Shard read_shard(const Arguments& arguments) {
   const std::string text = arguments.text("shard").value_or("1/1");
   const std::size_t slash = text.find('/');
-  if (slash == std::string::npos) throw InputError("--shard {}: expected I/N, as in `--shard 2/8`", text);
+  if (slash == std::string::npos)
+    throw InputError("--shard {}: expected I/N, as in `--shard 2/8`", text);
   const Count count = typed(text.substr(slash + 1), "--shard").as_integer(1, 1 << 20);
   return {typed(text.substr(0, slash), "--shard").as_integer(0, count), count};
 }
@@ -65,14 +74,21 @@ Count missing_points(const Journal& journal, const std::vector<Count>& chunks) {
 
 void submit(const Arguments& arguments, const Journal& journal) {
   Words command{std::filesystem::read_symlink("/proc/self/exe"), "sweep"};
-  std::ranges::copy_if(arguments.words, std::back_inserter(command), [](const std::string& word) { return word != "--slurm" && word != "--overwrite"; });
-  run_on_slurm(journal, {command, arguments.all("sbatch"), number(arguments, "slurm-shards", 1, 100), [](const std::string& line) { std::cerr << line << '\n'; }});
+  std::ranges::copy_if(arguments.words, std::back_inserter(command), [](const std::string& word) {
+    return word != "--slurm" && word != "--overwrite";
+  });
+  run_on_slurm(journal,
+               {command, arguments.all("sbatch"), number(arguments, "slurm-shards", 1, 100),
+                [](const std::string& line) { std::cerr << line << '\n'; }});
 }
 
 void execute(const Arguments& arguments) {
   const std::optional<std::filesystem::path> folder = arguments.text("out");
   if (!folder) throw InputError("--out DIR is missing; a sweep writes its rows there");
-  if (arguments.options.count("shard") + arguments.options.count("merge") + arguments.options.count("slurm") > 1) throw InputError("give only one of --shard, --merge and --slurm");
+  if (arguments.options.count("shard") + arguments.options.count("merge") +
+          arguments.options.count("slurm") >
+      1)
+    throw InputError("give only one of --shard, --merge and --slurm");
   Sweep sweep = read_sweep(arguments);
   const SweepRows rows(sweep);
   SweepSummary summary(sweep, rows.keys());
@@ -88,33 +104,45 @@ void execute(const Arguments& arguments) {
     const Count missing = missing_points(journal, chunks);
     const Count total = shard.count > 1 ? missing : journal.points();
     ProgressBar bar(total, total - missing);
-    run_workers(journal, chunks, workers, {[&](Count point) { return rows.record_of(point); }, [&](Count point, const std::string& why) { return rows.failure_of(point, why); },
-                                           [&](Count done) { bar.show(done); }});
+    run_workers(journal, chunks, workers,
+                {[&](Count point) { return rows.record_of(point); },
+                 [&](Count point, const std::string& why) { return rows.failure_of(point, why); },
+                 [&](Count done) { bar.show(done); }});
   }
   if (sweep.fingerprint() != fingerprint) {
     journal.discard();
-    throw InputError("a file that the sweep reads changed while it ran, so its rows were dropped; run it again");
+    throw InputError(
+        "a file that the sweep reads changed while it ran, so its rows were dropped; run it again");
   }
 
   if (const Count missing = missing_points(journal, Shard{}.missing_chunks(journal)); missing > 0) {
-    if (arguments.has("merge")) throw InputError("{}: {} of the {} points are missing; run their shards, or the same command without --merge", folder->string(), missing, journal.points());
-    return print(fmt::format("This shard is done, and the others still lack {} of the {} points.\n", missing, journal.points()));
+    if (arguments.has("merge"))
+      throw InputError(
+          "{}: {} of the {} points are missing; run their shards, or the same command without "
+          "--merge",
+          folder->string(), missing, journal.points());
+    return print(fmt::format("This shard is done, and the others still lack {} of the {} points.\n",
+                             missing, journal.points()));
   }
   write_sweep_files(*folder, sweep, rows, journal, summary);
-  print(summary.text() + fmt::format("\nEvery point is in {}.\n", (*folder / "sweep.csv").string()));
+  print(summary.text() +
+        fmt::format("\nEvery point is in {}.\n", (*folder / "sweep.csv").string()));
 }
 
 }  // namespace
 
-const Subcommand sweep_command{"sweep",
-                               "[FILE.yaml] --out DIR [OPTIONS]",
-                               "Simulate many designs, and find the best.",
-                               "  systolab sweep --workload resnet18 --vary array.size=8x8,16x16,32x32 --vary array.dataflow=ws,os --out sizes\n"
-                               "  systolab sweep --gemm m=256,k=256,n=256 --vary array.rows+array.cols=4..64:4 --constraint 'area<=4' --out squares\n"
-                               "  systolab sweep area_budget --out budget\n",
-                               0,
-                               1,
-                               add_options,
-                               execute};
+const Subcommand sweep_command{
+    "sweep",
+    "[FILE.yaml] --out DIR [OPTIONS]",
+    "Simulate many designs, and find the best.",
+    "  systolab sweep --workload resnet18 --vary array.size=8x8,16x16,32x32 --vary "
+    "array.dataflow=ws,os --out sizes\n"
+    "  systolab sweep --gemm m=256,k=256,n=256 --vary array.rows+array.cols=4..64:4 --constraint "
+    "'area<=4' --out squares\n"
+    "  systolab sweep area_budget --out budget\n",
+    0,
+    1,
+    add_options,
+    execute};
 
 }  // namespace systolab

@@ -31,7 +31,8 @@ struct Script {
   List<Store> stores;
 
   Script(const TiledWork& work, const LoopOrder& order, const Pipe& pipe) {
-    const bool spills = passes(Operand::output, order, work.tiles(), work.slots[Operand::output]) > 1;
+    const bool spills =
+        passes(Operand::output, order, work.tiles(), work.slots[Operand::output]) > 1;
     PerDim<Count> index;
     for (Count group = 0; group < work.groups.tiles && std::ssize(steps) < most_dry_steps;) {
       add_step(work, pipe, group, index, spills);
@@ -49,25 +50,35 @@ struct Script {
   PerOperand<std::array<Slot, 2>> slots_;
   PerOperand<Count> latest_;
 
-  void add_step(const TiledWork& work, const Pipe& pipe, Count group, const PerDim<Count>& index, bool spills) {
-    const auto part = [](const TiledWork::Loop& loop, Count at) { return at + 1 == loop.tiles ? loop.last : loop.usual; };
+  void add_step(const TiledWork& work, const Pipe& pipe, Count group, const PerDim<Count>& index,
+                bool spills) {
+    const auto part = [](const TiledWork::Loop& loop, Count at) {
+      return at + 1 == loop.tiles ? loop.last : loop.usual;
+    };
     const TiledWork::Tile groups = part(work.groups, group);
-    const PerDim<TiledWork::Tile> tiles{{part(work.loops[Dim::m], index[Dim::m]), part(work.loops[Dim::k], index[Dim::k]), part(work.loops[Dim::n], index[Dim::n])}};
+    const PerDim<TiledWork::Tile> tiles{{part(work.loops[Dim::m], index[Dim::m]),
+                                         part(work.loops[Dim::k], index[Dim::k]),
+                                         part(work.loops[Dim::n], index[Dim::n])}};
     const auto step = static_cast<int>(steps.size());
     int freeing_store = none;
     for (const Operand operand : {Operand::weight, Operand::input, Operand::output}) {
       const Dim first = operand == Operand::weight ? Dim::k : Dim::m;
       const Dim second = operand == Operand::input ? Dim::k : Dim::n;
-      const Count tile = (group * work.loops[first].tiles + index[first]) * work.loops[second].tiles + index[second];
+      const Count tile =
+          (group * work.loops[first].tiles + index[first]) * work.loops[second].tiles +
+          index[second];
       const double share = groups.share * tiles[first].share * tiles[second].share;
-      const auto time = [&](double bytes) { return pipe.time(std::floor(bytes * share + 0.5)); };
+      const auto time = [&](double bytes) { return pipe.time(bytes * share); };
       std::array<Slot, 2>& slots = slots_[operand];
       const bool is_new = slots[0].tile != tile && slots[1].tile != tile;
-      latest_[operand] = is_new ? (latest_[operand] ^ 1) & (work.slots[operand] - 1) : slots[0].tile == tile ? 0 : 1;
+      latest_[operand] = is_new ? (latest_[operand] ^ 1) & (work.slots[operand] - 1)
+                         : slots[0].tile == tile ? 0
+                                                 : 1;
       Slot& slot = slots[latest_[operand]];
       slot.tile = tile;
       const bool is_output = operand == Operand::output;
-      if (is_new && (is_output ? index[Dim::k] > 0 : work.pass_bytes[operand] > 0)) loads.push_back({time(work.pass_bytes[operand]), operand, slot.user});
+      if (is_new && (is_output ? index[Dim::k] > 0 : work.pass_bytes[operand] > 0))
+        loads.push_back({time(work.pass_bytes[operand]), operand, slot.user});
       if (!is_output) {
         slot.user = step;
         continue;
@@ -76,21 +87,26 @@ struct Script {
       const bool complete = index[Dim::k] + 1 == work.loops[Dim::k].tiles;
       if (!complete && !spills) continue;
       slot.user = static_cast<int>(stores.size());
-      stores.push_back({time(complete ? work.stored_bytes : work.pass_bytes[operand]), complete ? work.move_cycles * share : 0, step});
+      stores.push_back({time(complete ? work.stored_bytes : work.pass_bytes[operand]),
+                        complete ? work.move_cycles * share : 0, step});
     }
-    steps.push_back({groups.cycles * tiles[Dim::m].cycles * tiles[Dim::k].cycles * tiles[Dim::n].cycles, static_cast<int>(loads.size()), freeing_store});
+    steps.push_back(
+        {groups.cycles * tiles[Dim::m].cycles * tiles[Dim::k].cycles * tiles[Dim::n].cycles,
+         static_cast<int>(loads.size()), freeing_store});
   }
 };
 
 // The DRAM serves transfers in the order in which they are issued.
 class DryRun {
  public:
-  DryRun(const TiledWork& work, const Pipe& pipe, const Script& script) : work_(work), pipe_(pipe), script_(script), bus_free_(pipe.first_row) {}
+  DryRun(const TiledWork& work, const Pipe& pipe, const Script& script)
+      : work_(work), pipe_(pipe), script_(script), bus_free_(pipe.first_row) {}
 
   double cycles() {
     for (const Script::Step& step : script_.steps) {
       issue_loads();
-      double start = std::max(ends_.empty() ? 0 : ends_.back(), step.loads > 0 ? loaded_[step.loads - 1] : 0);
+      double start =
+          std::max(ends_.empty() ? 0 : ends_.back(), step.loads > 0 ? loaded_[step.loads - 1] : 0);
       if (step.freeing_store != none) start = std::max(start, stored(step.freeing_store));
       ends_.push_back(start + step.cycles);
     }
@@ -101,8 +117,10 @@ class DryRun {
     const std::size_t warm = ends_.size() / 4;
     double done = 0;
     double paced = 0;
-    for (std::size_t step = 0; step < ends_.size(); ++step) (step <= warm ? done : paced) += script_.steps[step].cycles;
-    return ends_[warm] + (ends_.back() - ends_[warm]) * (work_.array_cycles - done) / paced + work_.drain + pipe_.latency;
+    for (std::size_t step = 0; step < ends_.size(); ++step)
+      (step <= warm ? done : paced) += script_.steps[step].cycles;
+    return ends_[warm] + (ends_.back() - ends_[warm]) * (work_.array_cycles - done) / paced +
+           work_.drain + pipe_.latency;
   }
 
  private:
@@ -112,10 +130,13 @@ class DryRun {
     bus_free_ = start + time;
     if (bus_free_ > next_refresh_) {
       // Only the latest refresh before the start can still be under way.
-      next_refresh_ += pipe_.refresh_interval * std::max(0.0, std::floor((start - next_refresh_) / pipe_.refresh_interval));
-      bus_free_ += std::clamp(next_refresh_ + pipe_.refresh_stall - start, 0.0, pipe_.refresh_stall);
+      next_refresh_ += pipe_.refresh_interval *
+                       std::max(0.0, std::floor((start - next_refresh_) / pipe_.refresh_interval));
+      bus_free_ +=
+          std::clamp(next_refresh_ + pipe_.refresh_stall - start, 0.0, pipe_.refresh_stall);
       next_refresh_ += pipe_.refresh_interval;
-      const double more = std::max(0.0, std::ceil((bus_free_ - next_refresh_) / (pipe_.refresh_interval - pipe_.refresh_stall)));
+      const double more = std::max(0.0, std::ceil((bus_free_ - next_refresh_) /
+                                                  (pipe_.refresh_interval - pipe_.refresh_stall)));
       bus_free_ += more * pipe_.refresh_stall;
       next_refresh_ += more * pipe_.refresh_interval;
     }
@@ -123,7 +144,8 @@ class DryRun {
   }
 
   bool store_is_due(double time) const {
-    return stored_.size() < script_.stores.size() && script_.stores[stored_.size()].step < std::ssize(ends_) &&
+    return stored_.size() < script_.stores.size() &&
+           script_.stores[stored_.size()].step < std::ssize(ends_) &&
            ends_[script_.stores[stored_.size()].step] + work_.drain < time;
   }
 
@@ -144,7 +166,8 @@ class DryRun {
       if (load.after != none) {
         const bool sums = load.operand == Operand::output;
         if ((sums ? script_.stores[load.after].step : load.after) >= std::ssize(ends_)) return;
-        issued_ = std::max(issued_, sums ? stored(load.after) : ends_[load.after] + work_.read_lag[load.operand]);
+        issued_ = std::max(
+            issued_, sums ? stored(load.after) : ends_[load.after] + work_.read_lag[load.operand]);
       }
       while (store_is_due(issued_)) stored(static_cast<int>(stored_.size()));
       loaded_.push_back(transfer(issued_, load.time, false));

@@ -6,13 +6,15 @@ namespace {
 // Until the first Compute can start.
 double head(const TiledWork& work, const Pipe& pipe) {
   double bytes = 0;
-  for (const Operand operand : {Operand::input, Operand::weight}) bytes += work.pass_bytes[operand] * work.share(operand, &TiledWork::Loop::usual);
+  for (const Operand operand : {Operand::input, Operand::weight})
+    bytes += work.pass_bytes[operand] * work.share(operand, &TiledWork::Loop::usual);
   return pipe.first_row + pipe.latency + bytes * pipe.cycles_per_byte;
 }
 
 // From the end of a Compute until a share of the outputs has left.
 double store_time(const TiledWork& work, const Pipe& pipe, double share) {
-  const double to_dram = work.stored_bytes > 0 ? pipe.latency + work.stored_bytes * share * pipe.cycles_per_byte : 0;
+  const double to_dram =
+      work.stored_bytes > 0 ? pipe.latency + work.stored_bytes * share * pipe.cycles_per_byte : 0;
   return std::max(to_dram, work.move_cycles * share);
 }
 
@@ -27,24 +29,29 @@ Pipe::Pipe(const Machine& machine) : cycles_per_byte(1 / machine.dram_peak_bytes
   if (dram.kind == DramKind::fixed) latency = static_cast<double>(dram.latency_cycles);
   if (dram.kind != DramKind::banked) return;
   const DramDevice& device = dram.device;
-  const auto cycles = [&](Count clocks) { return static_cast<double>(clocks) * dram.cycles_per_clock(machine.clock_mhz); };
+  const auto cycles = [&](Count clocks) {
+    return static_cast<double>(clocks) * dram.cycles_per_clock(machine.clock_mhz);
+  };
   refresh_interval = cycles(device.tREFI);
   refresh_stall = cycles(device.tRFC + device.tRP + device.tRCD);
   latency = cycles(device.CL);
   first_row = cycles(device.tRCD);
-  burst_bytes = static_cast<double>(device.burst_bytes);
+  burst_bytes = device.burst_bytes;
   turn_around = cycles(device.CL + device.tWTR_L + device.tRTRS) / 2;
 }
 
 double TiledWork::share(Operand operand, Tile Loop::*part) const {
   double product = (groups.*part).share;
-  for (const Dim dim : all_dims) product *= dim == reuse_dim[operand] ? 1 : (loops[dim].*part).share;
+  for (const Dim dim : all_dims)
+    product *= dim == reuse_dim[operand] ? 1 : (loops[dim].*part).share;
   return product;
 }
 
 double least_cycles(const TiledWork& work, const Pipe& pipe) {
-  const double traffic = work.pass_bytes[Operand::input] + work.pass_bytes[Operand::weight] + work.stored_bytes;
-  return std::max(head(work, pipe) + work.array_cycles + tail(work, pipe), pipe.with_refresh(traffic * pipe.cycles_per_byte));
+  const double traffic =
+      work.pass_bytes[Operand::input] + work.pass_bytes[Operand::weight] + work.stored_bytes;
+  return std::max(head(work, pipe) + work.array_cycles + tail(work, pipe),
+                  pipe.with_refresh(traffic * pipe.cycles_per_byte));
 }
 
 Estimate bound(const TiledWork& work, const LoopOrder& order, const Pipe& pipe) {
@@ -58,26 +65,33 @@ Estimate bound(const TiledWork& work, const LoopOrder& order, const Pipe& pipe) 
     const auto times = static_cast<double>(passes(operand, order, tiles, work.slots[operand]));
     const bool is_output = operand == Operand::output;
     const double loads = (is_output ? times - 1 : times) * distinct;
-    const double transfer = pipe.time(std::round(work.pass_bytes[operand] / distinct));
-    result.loaded_bytes[operand] = work.pass_bytes[operand] * loads / distinct;
+    const double transfer = pipe.time(work.pass_bytes[operand] / distinct);
+    result.loaded_bytes[operand] = work.pass_bytes[operand] * (is_output ? times - 1 : times);
     reading += loads * transfer;
     if (work.pass_bytes[operand] == 0) continue;
 
     // The slots take turns. Each is in use by the array, or away being emptied and filled.
-    double away = loads * (pipe.latency + transfer + (is_output ? pipe.latency + transfer + work.drain : work.read_lag[operand]));
+    double away =
+        loads * (pipe.latency + transfer +
+                 (is_output ? pipe.latency + transfer + work.drain : work.read_lag[operand]));
     if (is_output) {
       away += distinct * (work.drain + store_time(work, pipe, 1 / distinct));
-      writing = loads * transfer + distinct * pipe.time(std::round(work.stored_bytes / distinct));
+      writing = loads * transfer + distinct * pipe.time(work.stored_bytes / distinct);
     }
     const auto slots = static_cast<double>(work.slots[operand]);
-    busy = std::max(busy, (work.array_cycles + away * std::max(0.0, 1 - slots / (times * distinct))) / slots);
+    busy = std::max(
+        busy, (work.array_cycles + away * std::max(0.0, 1 - slots / (times * distinct))) / slots);
   }
-  result.dram_bytes = result.loaded_bytes.sum() + result.loaded_bytes[Operand::output] + work.stored_bytes;
+  result.dram_bytes =
+      result.loaded_bytes.sum() + result.loaded_bytes[Operand::output] + work.stored_bytes;
 
   double last_step = work.groups.last.cycles;
   for (const Dim dim : all_dims) last_step *= work.loops[dim].last.cycles;
-  const double streaming = pipe.first_row + pipe.latency + std::max(pipe.with_refresh(reading + writing), pipe.with_refresh(reading) + last_step + tail(work, pipe));
-  result.cycles = std::max({head(work, pipe) + busy + tail(work, pipe), streaming, work.move_cycles});
+  const double streaming = pipe.first_row + pipe.latency +
+                           std::max(pipe.with_refresh(reading + writing),
+                                    pipe.with_refresh(reading) + last_step + tail(work, pipe));
+  result.cycles =
+      std::max({head(work, pipe) + busy + tail(work, pipe), streaming, work.move_cycles});
   return result;
 }
 

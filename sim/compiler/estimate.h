@@ -1,5 +1,5 @@
-// Two estimates of a mapping's cycles: a bound in closed form, and a dry run of its tiles. They only
-// rank candidates; no reported figure is one of theirs.
+// Two estimates of a mapping's cycles: a bound in closed form, and a dry run of its tiles. They
+// only rank candidates; no reported figure is one of theirs.
 #pragma once
 
 #include "sim/compiler/mapping.h"
@@ -12,8 +12,8 @@ struct Pipe {
 
   double cycles_per_byte = 0;
   double latency = 0;
-  double first_row = 0;     // to open one
-  double burst_bytes = 1;   // a transfer of other than whole bursts wastes about one
+  double first_row = 0;  // to open one
+  Count burst_bytes = 1;
   double turn_around = 0;  // from reading to writing, or back
 
   double refresh_interval = std::numeric_limits<double>::infinity();
@@ -21,11 +21,14 @@ struct Pipe {
 
   // How long work that takes `busy` lasts with the refreshes in its way.
   double with_refresh(double busy) const {
-    return busy + refresh_stall * std::floor(busy / (refresh_interval - refresh_stall));
+    return busy + refresh_stall * static_cast<double>(static_cast<Count>(
+                                      busy / (refresh_interval - refresh_stall)));
   }
+  // A transfer of other than whole bursts wastes about one.
   double time(double bytes) const {
-    const double bursts = bytes / burst_bytes;
-    return (bursts == std::floor(bursts) ? bytes : bytes + burst_bytes - 1) * cycles_per_byte;
+    const auto whole = static_cast<Count>(2 * bytes + 1) / 2;
+    return static_cast<double>(whole % burst_bytes == 0 ? whole : whole + burst_bytes - 1) *
+           cycles_per_byte;
   }
 };
 
@@ -44,15 +47,17 @@ struct TiledWork {
   Loop groups;
 
   double steps = 1;
-  double array_cycles = 0;      // if no fold ever waited, less the last one's drain
-  double drain = 0;             // from when the array could start another fold to the end of its last
+  double array_cycles = 0;  // if no fold ever waited, less the last one's drain
+  double drain = 0;         // from when the array could start another fold to the end of its last
   PerOperand<double> read_lag;  // from then until it has read the last of an operand
   PerOperand<Count> slots;
   PerOperand<double> pass_bytes;  // of all an operand's tiles, once; for outputs, as accumulators
   double stored_bytes = 0;        // of all outputs, to DRAM
   double move_cycles = 0;         // of all outputs, on chip
 
-  PerDim<Count> tiles() const { return {{loops[Dim::m].tiles, loops[Dim::k].tiles, loops[Dim::n].tiles}}; }
+  PerDim<Count> tiles() const {
+    return {{loops[Dim::m].tiles, loops[Dim::k].tiles, loops[Dim::n].tiles}};
+  }
   // Of an operand's elements, in the tile with that part of each loop.
   double share(Operand operand, Tile Loop::*part) const;
 };

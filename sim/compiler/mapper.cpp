@@ -13,7 +13,7 @@ constexpr double greatest_promise = 0.08;
 constexpr double doubtful_cycles = 200;
 
 double effort_of(const Candidate& candidate) {
-  constexpr double set_up = 25;
+  constexpr double set_up = 10;
   constexpr double bytes_per_compute = 32768;  // that take as long to simulate
   return set_up + candidate.steps + candidate.dram_bytes / bytes_per_compute;
 }
@@ -76,13 +76,15 @@ Mapping Mapper::run_trials(const Plan& plan, std::size_t index,
   double doubt = 0;  // by how much of the run an estimate may be too high
   for (const Candidate& candidate : candidates) {
     // The more effort has been spent, the more the next must promise.
-    if (candidate.score > least * (1 + doubt - greatest_promise * std::sqrt(effort / trial_budget))) break;
+    if (candidate.score > least * (1 + doubt - greatest_promise * std::sqrt(effort / trial_budget)))
+      break;
     if (effort + effort_of(candidate) > trial_budget) continue;
     effort += effort_of(candidate);
     trial.steps[0].mapping = candidate.mapping;
     place(trial, experiment_);
     const Counters counters = judge_.simulate(trial);
-    const double score = candidate.handicap * objective_of(experiment_.mapping.objective, counters, judge_.energy);
+    const double score =
+        candidate.handicap * objective_of(experiment_.mapping.objective, counters, judge_.energy);
     doubt = std::max(doubt, doubtful_cycles / static_cast<double>(counters.cycles.sum()));
     if (best == nullptr || score < least) {
       least = score;
@@ -122,8 +124,11 @@ void refuse_scratchpads(const Layer& layer, const PerOperand<Count>& needed,
       continue;
     }
     first = &experiment.value_of(key);
-    problems = fmt::format("{} is too small for {} of the layer `{}` in {}; {} would do, and {} would double-buffer it", bytes_text(size), what, layer.name, key,
-                           bytes_text(needed[operand]), bytes_text(2 * needed[operand]));
+    problems = fmt::format(
+        "{} is too small for {} of the layer `{}` in {}; {} would do, and {} would double-buffer "
+        "it",
+        bytes_text(size), what, layer.name, key, bytes_text(needed[operand]),
+        bytes_text(2 * needed[operand]));
   }
   if (first == nullptr) throw std::logic_error("no mapping was found for " + layer.name);
   first->fail_with(problems);

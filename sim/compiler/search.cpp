@@ -74,10 +74,13 @@ double positions_read(const Slide& slide, Count outputs, Count tile, Count taps,
   const Count tiles = ceil_div(outputs, tile);
   const auto read = [&](Count index) {
     const Count first = index * tile;
-    return Footprint(slide, first, std::min(tile, outputs - first), (taps - tile_taps) / 2, tile_taps).count;
+    return Footprint(slide, first, std::min(tile, outputs - first), (taps - tile_taps) / 2,
+                     tile_taps)
+        .count;
   };
   // Only the tiles at the ends meet the padding.
-  const Count positions = read(0) + (tiles > 1 ? read(tiles - 1) : 0) + (tiles > 2 ? (tiles - 2) * read(tiles / 2) : 0);
+  const Count positions =
+      read(0) + (tiles > 1 ? read(tiles - 1) : 0) + (tiles > 2 ? (tiles - 2) * read(tiles / 2) : 0);
   return static_cast<double>(positions * ceil_div(taps, tile_taps));
 }
 
@@ -98,9 +101,13 @@ struct SplitLoop {
       cycles += static_cast<double>(kind.tiles * fold_factor(laws, dim, kind.size, pack));
     }
     const Count last_size = of.kinds.back().size;
-    const TiledWork::Tile last{static_cast<double>(last_size) / size, static_cast<double>(fold_factor(laws, dim, last_size, pack))};
+    const TiledWork::Tile last{static_cast<double>(last_size) / size,
+                               static_cast<double>(fold_factor(laws, dim, last_size, pack))};
     const auto others = static_cast<double>(of.tiles - 1);
-    loop = {of.tiles, others > 0 ? TiledWork::Tile{(1 - last.share) / others, (cycles - last.cycles) / others} : last, last};
+    loop = {of.tiles,
+            others > 0 ? TiledWork::Tile{(1 - last.share) / others, (cycles - last.cycles) / others}
+                       : last,
+            last};
   }
 
   const Split* split;
@@ -110,17 +117,27 @@ struct SplitLoop {
 
 class Search {
  public:
-  Search(const TilingProblem& problem, const Experiment& experiment, const Pin* pin, const EnergyFunction& energy, std::size_t most)
-      : problem_(problem), experiment_(experiment), pin_(pin), energy_(energy), most_(most), pipe_(experiment.machine) {
-    const auto bytes = [&](Count elements, int bits) { return static_cast<double>(elements * problem.size[Loop::group]) * bits / 8; };
+  Search(const TilingProblem& problem, const Experiment& experiment, const Pin* pin,
+         const EnergyFunction& energy, std::size_t most)
+      : problem_(problem),
+        experiment_(experiment),
+        pin_(pin),
+        energy_(energy),
+        most_(most),
+        pipe_(experiment.machine) {
+    const auto bytes = [&](Count elements, int bits) {
+      return static_cast<double>(elements * problem.size[Loop::group]) * bits / 8;
+    };
     const auto [m, k, n] = gemm_shape(problem.size).items;
     work_.pass_bytes[Operand::weight] = bytes(k * n, problem.bits[Operand::weight]);
     work_.pass_bytes[Operand::output] = bytes(m * n, problem.bits[Operand::output]);
     const double stored = bytes(m * n, problem.stored_bits);
     outputs_ = problem.size[Loop::group] * m * n;
     if (problem.output_to_dram) work_.stored_bytes = stored;
-    if (problem.output_on_chip) work_.move_cycles = experiment.machine.on_chip_cycles(outputs_, static_cast<Count>(stored));
-    compulsory_bytes_ = static_cast<double>(tile_bytes(problem, problem.size)[Operand::input]) + work_.pass_bytes[Operand::weight] + work_.stored_bytes;
+    if (problem.output_on_chip)
+      work_.move_cycles = experiment.machine.on_chip_cycles(outputs_, static_cast<Count>(stored));
+    compulsory_bytes_ = static_cast<double>(tile_bytes(problem, problem.size)[Operand::input]) +
+                        work_.pass_bytes[Operand::weight] + work_.stored_bytes;
   }
 
   std::vector<Candidate> run() {
@@ -143,19 +160,25 @@ class Search {
     PerDim<std::vector<Split>> splits;
     for (const Dim dim : all_dims) splits[dim] = splits_for(problem_, laws, pin_, dim);
     const Count groups = problem_.size[Loop::group];
-    const std::optional<Count> pinned = pin_ && pin_->groups ? std::optional(std::min(*pin_->groups, groups)) : std::nullopt;
+    const std::optional<Count> pinned =
+        pin_ && pin_->groups ? std::optional(std::min(*pin_->groups, groups)) : std::nullopt;
     if (pinned.value_or(1) == 1) try_splits(laws, splits, 1, 1);
 
     // A tile of several groups holds each of them whole, so that its channels are one range.
     const bool whole = splits[Dim::k][0].tiles == 1 && splits[Dim::n][0].tiles == 1;
-    if (!whole && pinned > 1) pin_->origin.fail("a tile of several groups holds all of their K and N; pin one or the other");
+    if (!whole && pinned > 1)
+      pin_->origin.fail(
+          "a tile of several groups holds all of their K and N; pin one or the other");
     if (!whole || groups == 1 || pinned == 1) return;
-    for (const Dim dim : {Dim::k, Dim::n}) splits[dim].erase(splits[dim].begin() + 1, splits[dim].end());
+    for (const Dim dim : {Dim::k, Dim::n})
+      splits[dim].erase(splits[dim].begin() + 1, splits[dim].end());
     for (const Count pack : packs(laws)) {
       Count before = 1;
       for (const Count tiles : tile_count_series(ceil_div(groups, pack))) {
-        const Count together = pinned.value_or(std::min(groups, round_up(ceil_div(groups, tiles), pack)));
-        if (std::exchange(before, together) != together && together > 1) try_splits(laws, splits, together, std::min(pack, together));
+        const Count together =
+            pinned.value_or(std::min(groups, round_up(ceil_div(groups, tiles), pack)));
+        if (std::exchange(before, together) != together && together > 1)
+          try_splits(laws, splits, together, std::min(pack, together));
       }
     }
   }
@@ -166,21 +189,29 @@ class Search {
     Count pack = problem_.size[Loop::group];
     if (laws.flow.rows != Dim::m) pack = std::min(pack, laws.array.rows / shape[laws.flow.rows]);
     if (laws.flow.cols != Dim::m) pack = std::min(pack, laws.array.cols / shape[laws.flow.cols]);
-    return experiment_.mapping.pack_groups && pack > 1 ? std::vector<Count>{pack, 1} : std::vector<Count>{1};
+    return experiment_.mapping.pack_groups && pack > 1 ? std::vector<Count>{pack, 1}
+                                                       : std::vector<Count>{1};
   }
 
   bool fits(Operand operand, Count elements) {
-    work_.slots[operand] = slots_for(bytes_of(elements, problem_.bits[operand]), problem_.room[operand], experiment_.mapping.double_buffering);
+    work_.slots[operand] = slots_for(bytes_of(elements, problem_.bits[operand]),
+                                     problem_.room[operand], experiment_.mapping.double_buffering);
     return work_.slots[operand] > 0;
   }
 
-  void try_splits(const FoldLaws& laws, const PerDim<std::vector<Split>>& splits, Count together, Count pack) {
+  void try_splits(const FoldLaws& laws, const PerDim<std::vector<Split>>& splits, Count together,
+                  Count pack) {
     const Count groups = problem_.size[Loop::group];
-    const auto tile_of = [&](Count count) { return TiledWork::Tile{static_cast<double>(count) / static_cast<double>(groups), static_cast<double>(ceil_div(count, pack))}; };
+    const auto tile_of = [&](Count count) {
+      return TiledWork::Tile{static_cast<double>(count) / static_cast<double>(groups),
+                             static_cast<double>(ceil_div(count, pack))};
+    };
     mapping_.tile[Loop::group] = together;
     mapping_.pack = pack;
-    work_.groups = {ceil_div(groups, together), tile_of(together), tile_of((groups - 1) % together + 1)};
-    gemms_ = static_cast<double>(work_.groups.tiles - 1) * work_.groups.usual.cycles + work_.groups.last.cycles;
+    work_.groups = {ceil_div(groups, together), tile_of(together),
+                    tile_of((groups - 1) % together + 1)};
+    gemms_ = static_cast<double>(work_.groups.tiles - 1) * work_.groups.usual.cycles +
+             work_.groups.last.cycles;
     const double log_group_tiles = std::log2(static_cast<double>(work_.groups.tiles));
     PerDim<std::vector<SplitLoop>> loops;
     for (const Dim dim : all_dims) {
@@ -200,7 +231,8 @@ class Search {
         for (const SplitLoop& n : loops[Dim::n]) {
           work_.array_cycles = cycles * n.cycles;
           const double log_steps = log_tiles + n.split->log_tiles;
-          if (is_hopeless(work_.array_cycles, log_steps) || !fits(Operand::weight, together * k.split->size * n.split->size) ||
+          if (is_hopeless(work_.array_cycles, log_steps) ||
+              !fits(Operand::weight, together * k.split->size * n.split->size) ||
               !fits(Operand::output, together * m.split->size * n.split->size)) {
             continue;
           }
@@ -219,7 +251,8 @@ class Search {
   }
 
   bool is_hopeless(double cycles, double log_steps) const {
-    return experiment_.mapping.objective == Objective::latency && cycles * (1 + tile_handicap * log_steps) >= threshold_;
+    return experiment_.mapping.objective == Objective::latency &&
+           cycles * (1 + tile_handicap * log_steps) >= threshold_;
   }
 
   bool measure_inputs() {
@@ -227,11 +260,15 @@ class Search {
     const Box& tile = mapping_.tile;
     if (problem_.input_on_chip) return fits(Operand::input, 0);
     if (!fits(Operand::input, input_tile_elements(size, problem_.slides, tile))) return false;
-    double bytes = static_cast<double>(size[Loop::group] * size[Loop::batch] * size[Loop::channel]) * problem_.bits[Operand::input] / 8;
+    double bytes =
+        static_cast<double>(size[Loop::group] * size[Loop::batch] * size[Loop::channel]) *
+        problem_.bits[Operand::input] / 8;
     for (std::size_t axis = 0; axis < position_loops.size(); ++axis) {
       const Loop position = position_loops[axis];
       const Loop tap = kernel_loops[axis];
-      if (problem_.slides[axis].size > 1) bytes *= positions_read(problem_.slides[axis], size[position], tile[position], size[tap], tile[tap]);
+      if (problem_.slides[axis].size > 1)
+        bytes *= positions_read(problem_.slides[axis], size[position], tile[position], size[tap],
+                                tile[tap]);
     }
     work_.pass_bytes[Operand::input] = bytes;
     return true;
@@ -240,10 +277,12 @@ class Search {
   void measure_folds(const FoldLaws& laws) {
     work_.steps = static_cast<double>(work_.groups.tiles);
     for (const Dim dim : all_dims) work_.steps *= static_cast<double>(work_.loops[dim].tiles);
-    const Count time = chosen_[laws.flow.time]->size * (laws.flow.time == Dim::m ? 1 : mapping_.pack);
+    const Count time =
+        chosen_[laws.flow.time]->size * (laws.flow.time == Dim::m ? 1 : mapping_.pack);
     const Count gap = laws.gap(time, time);
     work_.drain = static_cast<double>(laws.length(time) - gap);
-    for (const Operand operand : {Operand::input, Operand::weight}) work_.read_lag[operand] = static_cast<double>(laws.last_read(operand, time) - gap);
+    for (const Operand operand : {Operand::input, Operand::weight})
+      work_.read_lag[operand] = static_cast<double>(laws.last_read(operand, time) - gap);
   }
 
   void try_orders(const FoldLaws& laws, double log_steps) {
@@ -251,7 +290,9 @@ class Search {
     if (experiment_.mapping.objective != Objective::latency) counters = array_counters(laws);
     for (std::size_t index = 0; index < loop_orders.size(); ++index) {
       mapping_.order = loop_orders[index];
-      if (pin_ != nullptr && pin_->order ? pin_->order != mapping_.order : !is_distinct(index, work_.tiles())) continue;
+      if (pin_ != nullptr && pin_->order ? pin_->order != mapping_.order
+                                         : !is_distinct(index, work_.tiles()))
+        continue;
       const Estimate least = bound(work_, mapping_.order, pipe_);
       const double avoidable = std::max(0.0, 1 - compulsory_bytes_ / least.dram_bytes);
       const double handicap = 1 + tile_handicap * log_steps + traffic_handicap * avoidable;
@@ -260,7 +301,7 @@ class Search {
       if (score >= threshold_) continue;
 
       std::size_t place = bounded_.size();
-      if (place < std::max(most_, 8 * std::min<std::size_t>(most_, 32))) {
+      if (place < std::max<std::size_t>(most_, std::min<std::size_t>(4 * most_, 128))) {
         bounded_.emplace_back();
       } else {
         std::ranges::pop_heap(best_);
@@ -268,7 +309,10 @@ class Search {
         best_.pop_back();
         threshold_ = best_.front().first;
       }
-      bounded_[place] = {{mapping_, score, handicap, work_.steps, least.dram_bytes}, work_, least.cycles, other_pj};
+      bounded_[place] = {{mapping_, score, handicap, work_.steps, least.dram_bytes},
+                         work_,
+                         least.cycles,
+                         other_pj};
       best_.emplace_back(score, place);
       std::ranges::push_heap(best_);
     }
@@ -276,7 +320,8 @@ class Search {
 
   double objective(double cycles, double other_pj) const {
     if (experiment_.mapping.objective == Objective::latency) return cycles;
-    return (other_pj + cycles * pj_per_cycle_) * (experiment_.mapping.objective == Objective::edp ? cycles : 1);
+    return (other_pj + cycles * pj_per_cycle_) *
+           (experiment_.mapping.objective == Objective::edp ? cycles : 1);
   }
 
   // Dry runs, in the order of the bounds, while a bound still promises something.
@@ -286,11 +331,14 @@ class Search {
     double effort = 0;
     for (const auto& [score, place] : best_) {
       const double budget = dry_steps_each * static_cast<double>(most_);
-      const double margin = refined.size() < most_ && effort < budget / 8 ? std::numeric_limits<double>::infinity() : 1;
+      const double margin = refined.size() < most_ && effort < budget / 8
+                                ? std::numeric_limits<double>::infinity()
+                                : 1;
       if (score > least * margin || (effort > budget && !refined.empty())) break;
       const Bounded& bounded = bounded_[place];
       Candidate& candidate = refined.emplace_back(bounded.candidate);
-      const double cycles = std::max(bounded.least_cycles, dry_run(bounded.work, candidate.mapping.order, pipe_));
+      const double cycles =
+          std::max(bounded.least_cycles, dry_run(bounded.work, candidate.mapping.order, pipe_));
       candidate.score = candidate.handicap * objective(cycles, bounded.other_pj);
       least = std::min(least, candidate.score);
       effort += std::min<double>(candidate.steps, most_dry_steps);
@@ -305,7 +353,9 @@ class Search {
     for (const auto& m : chosen_[Dim::m]->kinds) {
       for (const auto& k : chosen_[Dim::k]->kinds) {
         for (const auto& n : chosen_[Dim::n]->kinds) {
-          counters.array.add(laws.activity({{m.size, k.size * mapping_.pack, n.size * mapping_.pack}}, true), static_cast<Count>(gemms_) * m.tiles * k.tiles * n.tiles);
+          counters.array.add(
+              laws.activity({{m.size, k.size * mapping_.pack, n.size * mapping_.pack}}, true),
+              static_cast<Count>(gemms_) * m.tiles * k.tiles * n.tiles);
         }
       }
     }
@@ -318,14 +368,17 @@ class Search {
   }
 
   Counters with_traffic(Counters counters, const Estimate& guess) const {
-    for (const Operand operand : all_operands) counters.dma_writes[operand] = static_cast<Count>(guess.loaded_bytes[operand]);
+    for (const Operand operand : all_operands)
+      counters.dma_writes[operand] = static_cast<Count>(guess.loaded_bytes[operand]);
     const Count spilled = counters.dma_writes[Operand::output];
     const Count written = spilled + static_cast<Count>(work_.stored_bytes);
-    counters.dma_reads[Operand::output] = spilled + static_cast<Count>(work_.pass_bytes[Operand::output]);
+    counters.dma_reads[Operand::output] =
+        spilled + static_cast<Count>(work_.pass_bytes[Operand::output]);
     counters.dram_reads[Traffic::input] = counters.dma_writes.sum();
     counters.dram_writes[Traffic::output] = written;
     const DramDevice& device = experiment_.machine.dram.device;
-    counters.dram = {counters.dma_writes.sum() / device.burst_bytes, written / device.burst_bytes, 0, static_cast<Count>(guess.dram_bytes) / device.row_bytes};
+    counters.dram = {counters.dma_writes.sum() / device.burst_bytes, written / device.burst_bytes,
+                     0, static_cast<Count>(guess.dram_bytes) / device.row_bytes};
     return counters;
   }
 
@@ -346,7 +399,8 @@ class Search {
   TiledWork work_;
 
   std::vector<Bounded> bounded_;
-  std::vector<std::pair<double, std::size_t>> best_;  // scores and places in bounded_: a heap, worst first
+  std::vector<std::pair<double, std::size_t>>
+      best_;  // scores and places in bounded_: a heap, worst first
   double threshold_ = std::numeric_limits<double>::infinity();
 };
 

@@ -63,8 +63,10 @@ VectorTiling measure(const VectorProblem& problem, const Experiment& experiment,
       slots_for(tiling.all_input_bytes(), problem.input_room, double_buffering));
   const auto output_slots =
       static_cast<double>(slots_for(tiling.output_bytes, problem.output_room, double_buffering));
-  const double writing = problem.output_to_dram ? tiles * (pipe.time(static_cast<double>(stored) / tiles) + 2 * pipe.turn_around)
-                                                : 0;
+  const double writing =
+      problem.output_to_dram
+          ? tiles * (pipe.time(static_cast<double>(stored) / tiles) + 2 * pipe.turn_around)
+          : 0;
   const double moving =
       problem.output_on_chip ? experiment.machine.on_chip_cycles(outputs, stored) : 0;
 

@@ -7,6 +7,7 @@
 namespace systolab {
 
 // Writes sweep.csv, sweep_layers.csv if it was asked for, and designs/, and fills the summary.
-void write_sweep_files(const std::filesystem::path& folder, const Sweep& sweep, const SweepRows& rows, const Journal& journal, SweepSummary& summary);
+void write_sweep_files(const std::filesystem::path& folder, const Sweep& sweep,
+                       const SweepRows& rows, const Journal& journal, SweepSummary& summary);
 
 }  // namespace systolab

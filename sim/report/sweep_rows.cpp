@@ -36,23 +36,32 @@ const std::vector<const Metric*>& sweep_metrics() {
 }
 
 std::size_t find_sweep_metric(const Node& name) {
-  static const std::map<std::string_view, std::string_view> short_names{{"latency", "seconds"}, {"energy", "energy_pj.total"}, {"energy_pj", "energy_pj.total"},
-                                                                       {"area", "area_mm2.total"}, {"area_mm2", "area_mm2.total"}, {"power", "power_w"}, {"edp", "edp_js"}};
+  static const std::map<std::string_view, std::string_view> short_names{
+      {"latency", "seconds"},     {"energy", "energy_pj.total"},  {"energy_pj", "energy_pj.total"},
+      {"area", "area_mm2.total"}, {"area_mm2", "area_mm2.total"}, {"power", "power_w"},
+      {"edp", "edp_js"}};
   const auto known = short_names.find(name.as_text());
   Names names;
   for (const Metric* metric : sweep_metrics()) {
-    if (metric->name == (known == short_names.end() ? name.text : known->second) && metric->name != "bound") return names.size();
+    if (metric->name == (known == short_names.end() ? name.text : known->second) &&
+        metric->name != "bound")
+      return names.size();
     names.emplace_back(metric->name);
   }
   for (const auto& entry : short_names) names.push_back(entry.first);
-  name.fail("there is no number named `{}` among the metrics; {}", name.text, suggest(name.text, names));
+  name.fail("there is no number named `{}` among the metrics; {}", name.text,
+            suggest(name.text, names));
 }
 
 SweepRows::SweepRows(Sweep& sweep) : sweep_(sweep) {
   for (const Node& constraint : sweep.constraints) {
-    const std::size_t first = constraint.is_scalar() ? constraint.text.find_first_of("<>=") : std::string::npos;
-    if (first == std::string::npos) constraint.fail("a constraint is a metric, one of < <= == >= >, and a number, as in `area <= 4`");
-    const std::size_t end = std::min(constraint.text.size(), constraint.text.find_first_not_of("<>=", first));
+    const std::size_t first =
+        constraint.is_scalar() ? constraint.text.find_first_of("<>=") : std::string::npos;
+    if (first == std::string::npos)
+      constraint.fail(
+          "a constraint is a metric, one of < <= == >= >, and a number, as in `area <= 4`");
+    const std::size_t end =
+        std::min(constraint.text.size(), constraint.text.find_first_not_of("<>=", first));
     const auto part = [&](std::size_t from, std::size_t count) {
       Node node = constraint;
       node.text = boost::trim_copy(constraint.text.substr(from, count));
@@ -60,13 +69,15 @@ SweepRows::SweepRows(Sweep& sweep) : sweep_(sweep) {
     };
     const Node relation = part(first, end - first);
     relation.as_choice({"<", "<=", "==", ">=", ">"});
-    constraints_.push_back({find_sweep_metric(part(0, first)), relation.text, part(end, std::string::npos).as_number(-1e300, 1e300)});
+    constraints_.push_back({find_sweep_metric(part(0, first)), relation.text,
+                            part(end, std::string::npos).as_number(-1e300, 1e300)});
   }
 }
 
 std::vector<std::string> SweepRows::keys() const {
   std::vector<std::string> all;
-  for (const Axis& axis : sweep_.space.axes()) all.insert(all.end(), axis.keys.begin(), axis.keys.end());
+  for (const Axis& axis : sweep_.space.axes())
+    all.insert(all.end(), axis.keys.begin(), axis.keys.end());
   return all;
 }
 
@@ -91,7 +102,8 @@ std::vector<Value> SweepRows::key_cells(Count point) const {
   const std::vector<Count> steps = sweep_.space.steps_of(point);
   std::vector<Value> cells;
   for (std::size_t axis = 0; axis < steps.size(); ++axis) {
-    for (const Node& value : sweep_.space.axes()[axis].values[steps[axis]]) cells.emplace_back(to_one_line(value));
+    for (const Node& value : sweep_.space.axes()[axis].values[steps[axis]])
+      cells.emplace_back(to_one_line(value));
   }
   return cells;
 }
@@ -100,11 +112,14 @@ std::string SweepRows::broken_constraint(const Result& result, bool machine_only
   for (const auto& [index, relation, limit] : constraints_) {
     const Metric& metric = *sweep_metrics()[index];
     // An unbounded scratchpad has no size until the run.
-    const bool is_known = metric.name == "pes" || std::ranges::all_of(result.experiment.scratchpad.items, [](const auto& bytes) { return bytes.has_value(); });
+    const bool is_known = metric.name == "pes" ||
+                          std::ranges::all_of(result.experiment.scratchpad.items,
+                                              [](const auto& bytes) { return bytes.has_value(); });
     if (machine_only && !(is_of_machine(index) && is_known)) continue;
     const std::optional<double> value = as_number(metric.value(result, result.total));
     if (!value) return fmt::format("has no {}", metric.name);
-    if (relation.find(*value < limit ? '<' : *value > limit ? '>' : '=') == std::string::npos) return fmt::format("breaks {} {} {:g}", metric.name, relation, limit);
+    if (relation.find(*value < limit ? '<' : *value > limit ? '>' : '=') == std::string::npos)
+      return fmt::format("breaks {} {} {:g}", metric.name, relation, limit);
   }
   return {};
 }
@@ -116,18 +131,23 @@ std::string SweepRows::row(Count point, const std::string& status, const Result*
     const bool is_known = result != nullptr && (!result->figures.empty() || is_of_machine(index));
     cells.push_back(is_known ? sweep_metrics()[index]->value(*result, result->total) : Value{});
   }
-  cells.insert(cells.end(), {result != nullptr && !result->plan.network.skipped.empty() ? "true" : "false", point});
+  cells.insert(
+      cells.end(),
+      {result != nullptr && !result->plan.network.skipped.empty() ? "true" : "false", point});
   return one_line(std::move(cells));
 }
 
-std::string SweepRows::failure_of(Count point, const std::string& why) const { return row(point, "cannot run: " + why, nullptr); }
+std::string SweepRows::failure_of(Count point, const std::string& why) const {
+  return row(point, "cannot run: " + why, nullptr);
+}
 
 std::string SweepRows::record_of(Count point) const {
   try {
     const Experiment experiment = sweep_.experiment_at(point);
     if (!constraints_.empty()) {
       const Result unrun{experiment, {}, Hardware(experiment, {})};
-      if (const std::string broken = broken_constraint(unrun, true); !broken.empty()) return row(point, broken, &unrun);
+      if (const std::string broken = broken_constraint(unrun, true); !broken.empty())
+        return row(point, broken, &unrun);
     }
     const Result result = sweep_.run_at(point, experiment);
     const std::string broken = broken_constraint(result, false);

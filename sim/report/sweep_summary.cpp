@@ -9,27 +9,35 @@ namespace {
 
 constexpr std::size_t most_shown = 20;
 
-bool is_no_worse(const SweepSummary::Design& a, const SweepSummary::Design& b) { return std::ranges::equal(a.costs, b.costs, std::less_equal{}); }
+bool is_no_worse(const SweepSummary::Design& a, const SweepSummary::Design& b) {
+  return std::ranges::equal(a.costs, b.costs, std::less_equal{});
+}
 
 std::string value_text(const Metric& metric, double value) {
   if (metric.unit == "pJ") return with_unit(value / 1e12, "J");
   if (metric.unit == "s" || metric.unit == "W") return with_unit(value, metric.unit);
-  return value == std::floor(value) && std::abs(value) < 1e15 ? grouped(static_cast<Count>(value)) : fmt::format("{:.4g}", value);
+  return value == std::floor(value) && std::abs(value) < 1e15 ? grouped(static_cast<Count>(value))
+                                                              : fmt::format("{:.4g}", value);
 }
 
 }  // namespace
 
-SweepSummary::SweepSummary(const Sweep& sweep, std::vector<std::string> keys) : keys_(std::move(keys)) {
+SweepSummary::SweepSummary(const Sweep& sweep, std::vector<std::string> keys)
+    : keys_(std::move(keys)) {
   for (const Node& name : sweep.minimized) objectives_.push_back({find_sweep_metric(name), 1});
   for (const Node& name : sweep.maximized) objectives_.push_back({find_sweep_metric(name), -1});
   if (!objectives_.empty()) return;
-  for (const char* name : {"latency", "energy", "area"}) objectives_.push_back({find_sweep_metric(Node::scalar(name)), 1});
+  for (const char* name : {"latency", "energy", "area"})
+    objectives_.push_back({find_sweep_metric(Node::scalar(name)), 1});
 }
 
-std::string SweepSummary::file_of(Count point) { return fmt::format("designs/point_{}.yaml", point); }
+std::string SweepSummary::file_of(Count point) {
+  return fmt::format("designs/point_{}.yaml", point);
+}
 
 void SweepSummary::add(Count point, const std::vector<std::string_view>& cells) {
-  static const std::size_t bound = std::ranges::find(run_metrics(), "bound", &Metric::name) - run_metrics().begin();
+  static const std::size_t bound =
+      std::ranges::find(run_metrics(), "bound", &Metric::name) - run_metrics().begin();
   const std::string_view status = cells.at(keys_.size());
   const auto metric = [&](std::size_t index) { return cells.at(keys_.size() + 1 + index); };
   if (status.starts_with("cannot run") && failed_++ == 0) first_failure_ = status;
@@ -46,43 +54,61 @@ void SweepSummary::add(Count point, const std::vector<std::string_view>& cells) 
     if (std::from_chars(cell.begin(), cell.end(), value).ec != std::errc{}) return;
     design.costs.push_back(objective.sign * value);
   }
-  if (std::ranges::any_of(front_, [&](const Design& other) { return is_no_worse(other, design); })) return;
+  if (std::ranges::any_of(front_, [&](const Design& other) { return is_no_worse(other, design); }))
+    return;
   std::erase_if(front_, [&](const Design& other) { return is_no_worse(design, other); });
   design.settings.assign(cells.begin(), cells.begin() + std::ssize(keys_));
-  front_.insert(std::ranges::upper_bound(front_, design.costs, {}, &Design::costs), std::move(design));
+  front_.insert(std::ranges::upper_bound(front_, design.costs, {}, &Design::costs),
+                std::move(design));
 }
 
-std::vector<std::string> SweepSummary::cells_of(const std::string& label, const Design& design) const {
+std::vector<std::string> SweepSummary::cells_of(const std::string& label,
+                                                const Design& design) const {
   std::vector<std::string> cells{label};
   cells.insert(cells.end(), design.settings.begin(), design.settings.end());
-  for (std::size_t i = 0; i < objectives_.size(); ++i) cells.push_back(value_text(*sweep_metrics()[objectives_[i].metric], objectives_[i].sign * design.costs[i]));
+  for (std::size_t i = 0; i < objectives_.size(); ++i)
+    cells.push_back(
+        value_text(*sweep_metrics()[objectives_[i].metric], objectives_[i].sign * design.costs[i]));
   cells.insert(cells.end(), {design.bound, file_of(design.point)});
   return cells;
 }
 
 std::string SweepSummary::text() const {
-  std::string text = fmt::format("{} points: {} ok, {} outside the constraints, {} cannot run.\n", grouped(ok_ + excluded_ + failed_), grouped(ok_), grouped(excluded_), grouped(failed_));
+  std::string text = fmt::format("{} points: {} ok, {} outside the constraints, {} cannot run.\n",
+                                 grouped(ok_ + excluded_ + failed_), grouped(ok_),
+                                 grouped(excluded_), grouped(failed_));
   if (failed_ > 0) text += "The first " + first_failure_ + "\n";
   std::string bounds;
-  for (const auto& [name, count] : bounds_) bounds += fmt::format("{}{} {}", bounds.empty() ? "" : ", ", name, grouped(count));
+  for (const auto& [name, count] : bounds_)
+    bounds += fmt::format("{}{} {}", bounds.empty() ? "" : ", ", name, grouped(count));
   if (ok_ > 0) text += "Bound by: " + bounds + ".\n";
-  if (bounds_.contains("bandwidth")) text += "Where bandwidth is the bound, a larger array on the same DRAM is no faster.\n";
+  if (bounds_.contains("bandwidth"))
+    text += "Where bandwidth is the bound, a larger array on the same DRAM is no faster.\n";
   if (front_.empty()) return text + "No point meets the constraints and has every objective.\n";
 
   Table table(std::string(keys_.size() + 1, 'l') + std::string(objectives_.size(), 'r') + "ll");
   std::vector<std::string> heading{""};
   heading.insert(heading.end(), keys_.begin(), keys_.end());
-  for (const Objective& objective : objectives_) heading.push_back(sweep_metrics()[objective.metric]->name);
+  for (const Objective& objective : objectives_)
+    heading.push_back(sweep_metrics()[objective.metric]->name);
   heading.insert(heading.end(), {"bound", "experiment"});
   table.add(heading);
   table.add_rule();
   for (std::size_t i = 0; i < objectives_.size(); ++i) {
-    table.add(cells_of("Best " + heading[keys_.size() + 1 + i], std::ranges::min(front_, {}, [i](const Design& design) { return design.costs[i]; })));
+    table.add(cells_of(
+        "Best " + heading[keys_.size() + 1 + i],
+        std::ranges::min(front_, {}, [i](const Design& design) { return design.costs[i]; })));
   }
   table.add_rule();
   const std::size_t shown = std::min(front_.size(), most_shown);
-  for (std::size_t i = 0; i < shown; ++i) table.add(cells_of(i == 0 ? "Pareto front" : "", front_[shown > 1 ? i * (front_.size() - 1) / (shown - 1) : 0]));
-  return text + "\n" + table.text() + (shown < front_.size() ? fmt::format("These are {} of the front's {} designs, evenly spaced.\n", shown, front_.size()) : "");
+  for (std::size_t i = 0; i < shown; ++i)
+    table.add(cells_of(i == 0 ? "Pareto front" : "",
+                       front_[shown > 1 ? i * (front_.size() - 1) / (shown - 1) : 0]));
+  return text + "\n" + table.text() +
+         (shown < front_.size()
+              ? fmt::format("These are {} of the front's {} designs, evenly spaced.\n", shown,
+                            front_.size())
+              : "");
 }
 
 }  // namespace systolab

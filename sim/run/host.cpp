@@ -251,16 +251,20 @@ void Host::unload(const std::byte* dram, Count first_sample) {
       }
       const Word* first =
           words.data() + (tensor.is_constant() ? 0 : sample * tensor.elements() / batch_);
-      const auto add = [&](Count at) {
-        values.push_back(port.words && tensor.quantisation ? first[at] + planned.format.offset
-                                                           : planned.format.decode(first[at]));
-      };
-      if (!is_dense(port.view)) {
-        for_each_element(port.view, add);
-        continue;
+      const Count start = std::ssize(values);
+      if (is_dense(port.view)) {
+        values.insert(values.end(), first + port.view.offset,
+                      first + port.view.offset + elements_of(port.view.shape));
+      } else {
+        for_each_element(port.view, [&](Count at) { values.push_back(first[at]); });
       }
-      for (Count at = port.view.offset, end = at + elements_of(port.view.shape); at < end; ++at)
-        add(at);
+      const NumberFormat& format = planned.format;
+      const bool gives_words = port.words && tensor.quantisation;
+      if (!gives_words && format.kind == NumberKind::integer && format.scale == 1 &&
+          format.zero == 0)
+        continue;
+      for (double& value : std::span(values).subspan(start))
+        value = gives_words ? value + format.offset : format.decode(static_cast<Word>(value));
     }
   }
 }

@@ -51,7 +51,8 @@ Plan plan_for(const Experiment& experiment, const Network& network, Storage stor
   check_size(experiment, network);
   Machine machine = experiment.machine;
   machine.detail = Detail::event;
-  Judge judge{[&](const Plan& trial) { return simulate(trial, machine).ledger[0]; }, {}};
+  Testbed testbed(machine);
+  Judge judge{[&](const Plan& trial) { return testbed.time(trial).ledger[0]; }, {}};
   if (experiment.mapping.objective == Objective::latency)
     return compile(network, experiment, judge, storage);
 
@@ -70,10 +71,13 @@ Plan plan_for(const Experiment& experiment, const Network& network, Storage stor
 
 Result run(const Experiment& experiment, const Network& network, const RunOptions& options) {
   Plan plan = plan_for(experiment, network);
-  Outcome outcome = options.inputs.empty() ? Outcome{simulate(plan, experiment.machine, options.probes)} : infer(plan, experiment, network, options);
+  Outcome outcome = options.inputs.empty()
+                        ? Outcome{simulate(plan, experiment.machine, options.probes)}
+                        : infer(plan, experiment, network, options);
   const PerOperand<Count> peak = peak_occupancy(plan);
   Result result{experiment, std::move(plan), Hardware(experiment, peak)};
-  result.standby_pj_per_cycle = standby_pj_per_cycle(experiment.machine, outcome.simulation.standby, outcome.simulation.total().cycles.sum());
+  result.standby_pj_per_cycle = standby_pj_per_cycle(experiment.machine, outcome.simulation.standby,
+                                                     outcome.simulation.total().cycles.sum());
   result.inference = std::move(outcome.inference);
   result.total.occupancy = peak;
   for (std::size_t index = 0; index < result.layers().size(); ++index) {
@@ -81,14 +85,17 @@ Result run(const Experiment& experiment, const Network& network, const RunOption
     Figures& figures = result.figures.emplace_back(Figures{outcome.simulation.ledger[index]});
     ArrayCounters& array = figures.counters.array;
     if (experiment.machine.array.zero_gating && options.inputs.empty()) {
-      array.gated_macs = std::llround(static_cast<double>(array.macs) * (1 - layer.input_density * layer.weight_density));
+      array.gated_macs = std::llround(static_cast<double>(array.macs) *
+                                      (1 - layer.input_density * layer.weight_density));
     }
     if (!outcome.errors.empty()) figures.error = result.total.error = outcome.errors[index];
     result.total.counters += figures.counters;
   }
   for (std::size_t index = 0; index < result.plan.steps.size(); ++index) {
     PerOperand<Count>& occupancy = result.figures[result.plan.network.ops[index].layer].occupancy;
-    for (const Operand operand : all_operands) occupancy[operand] = std::max(occupancy[operand], result.plan.steps[index].occupancy[operand]);
+    for (const Operand operand : all_operands)
+      occupancy[operand] =
+          std::max(occupancy[operand], result.plan.steps[index].occupancy[operand]);
   }
   price(result);
   return result;

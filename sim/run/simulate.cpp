@@ -13,27 +13,52 @@ Counters Simulation::total() const {
   return sum;
 }
 
-Simulation simulate(const Plan& plan, const Machine& machine, const Probes& probes) {
-  Simulation simulation{Ledger(plan.network.layers.size())};
-  CommandStream commands(plan);
-  const bool with_values = static_cast<bool>(probes.load);
+struct Testbed::Modules {
+  Modules(const Machine& machine, const PerOperand<Count>& scratchpad_bytes, Count dram_bytes,
+          bool with_values)
+      : accelerator("accelerator", clock, machine, scratchpad_bytes, with_values),
+        dram("dram", clock, machine.clock_mhz, machine.dram, dram_bytes, with_values) {
+    accelerator.dram().bind(dram.socket);
+  }
 
+  Simulation run(const Plan& plan) {
+    Simulation simulation{Ledger(plan.network.layers.size())};
+    CommandStream commands(plan);
+    accelerator.start(commands, simulation.ledger);
+    sc_core::sc_start();
+    if (!accelerator.finished())
+      throw std::logic_error("the commands wait for each other, and none can run");
+    simulation.standby = dram.standby();
+    return simulation;
+  }
+
+  KernelContext context;
   // A cycle is always 1000 ticks of the kernel, so no clock rate is rounded to its resolution.
-  const KernelContext context;
-  const Clock clock(sc_core::sc_time::from_value(1000));
-  Accelerator accelerator("accelerator", clock, machine, plan.scratchpad_bytes, with_values,
-                          commands, simulation.ledger);
-  Dram dram("dram", clock, machine.clock_mhz, machine.dram, plan.dram_bytes, with_values);
-  accelerator.dram().bind(dram.socket);
-  if (with_values) probes.load(dram.contents());
-  if (probes.stores) accelerator.observe_stores(probes.stores);
-  if (probes.bursts) dram.observe(probes.bursts);
+  Clock clock{sc_core::sc_time::from_value(1000)};
+  Accelerator accelerator;
+  Dram dram;
+};
 
-  sc_core::sc_start();
-  if (!accelerator.finished())
-    throw std::logic_error("the commands wait for each other, and none can run");
-  if (probes.unload) probes.unload(dram.contents());
-  simulation.standby = dram.standby_until(clock.now());
+Testbed::Testbed(const Machine& machine) : machine_(machine) {}
+Testbed::~Testbed() = default;
+
+Simulation Testbed::time(const Plan& plan) {
+  // Memories without contents can have any size for nothing.
+  constexpr Count any = Count{1} << 59;
+  if (modules_) modules_->dram.reset();
+  if (!modules_)
+    modules_ = std::make_unique<Modules>(machine_, PerOperand<Count>{{any, any, any}}, any, false);
+  return modules_->run(plan);
+}
+
+Simulation simulate(const Plan& plan, const Machine& machine, const Probes& probes) {
+  Testbed::Modules modules(machine, plan.scratchpad_bytes, plan.dram_bytes,
+                           static_cast<bool>(probes.load));
+  if (probes.load) probes.load(modules.dram.contents());
+  if (probes.stores) modules.accelerator.observe_stores(probes.stores);
+  if (probes.bursts) modules.dram.observe(probes.bursts);
+  Simulation simulation = modules.run(plan);
+  if (probes.unload) probes.unload(modules.dram.contents());
   return simulation;
 }
 

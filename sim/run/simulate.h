@@ -26,4 +26,21 @@ struct Simulation {
 
 Simulation simulate(const Plan& plan, const Machine& machine, const Probes& probes = {});
 
+// One machine that times many plans in turn. Building the modules takes longer than a small plan.
+class Testbed {
+ public:
+  explicit Testbed(const Machine& machine);
+  ~Testbed();
+  Testbed(const Testbed&) = delete;
+  Testbed& operator=(const Testbed&) = delete;
+
+  Simulation time(const Plan& plan);
+
+  struct Modules;
+
+ private:
+  const Machine& machine_;
+  std::unique_ptr<Modules> modules_;
+};
+
 }  // namespace systolab

@@ -15,11 +15,15 @@ namespace {
 namespace fs = std::filesystem;
 
 // Enough chunks to share out evenly, and few enough for a folder.
-Count points_per_chunk(Count points) { return std::max(std::clamp<Count>(points / 256, 1, 128), points / 16384); }
+Count points_per_chunk(Count points) {
+  return std::max(std::clamp<Count>(points / 256, 1, 128), points / 16384);
+}
 
 class LockedFile {
  public:
-  explicit LockedFile(fs::path file) : file_(std::move(file)), descriptor_(open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  explicit LockedFile(fs::path file)
+      : file_(std::move(file)),
+        descriptor_(open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
     check(descriptor_ >= 0);
     flock(descriptor_, LOCK_EX);  // some cluster file systems have no locks; shards need none
   }
@@ -38,7 +42,9 @@ class LockedFile {
 
  private:
   void check(bool ok) const {
-    if (!ok) throw std::runtime_error(fmt::format("{}: cannot be written: {}", file_.string(), std::strerror(errno)));
+    if (!ok)
+      throw std::runtime_error(
+          fmt::format("{}: cannot be written: {}", file_.string(), std::strerror(errno)));
   }
 
   fs::path file_;
@@ -47,9 +53,11 @@ class LockedFile {
 
 }  // namespace
 
-Journal::Journal(const fs::path& folder, const std::string& fingerprint, Count points, bool overwrite)
+Journal::Journal(const fs::path& folder, const std::string& fingerprint, Count points,
+                 bool overwrite)
     : folder_(folder / "journal"), points_(points), chunk_points_(points_per_chunk(points)) {
-  const std::string identity = fmt::format("format: 1\nfingerprint: {}\npoints: {}\n", fingerprint, points);
+  const std::string identity =
+      fmt::format("format: 1\nfingerprint: {}\npoints: {}\n", fingerprint, points);
   const fs::path file = folder_ / "identity.yaml";
   // In this order, because another shard may be making the folder at this moment.
   const bool has_results = fs::exists(folder / "sweep.csv");
@@ -57,9 +65,13 @@ Journal::Journal(const fs::path& folder, const std::string& fingerprint, Count p
   if (has_identity && read_file(file, 1 << 10) == identity) return;
   if (has_identity || has_results) {
     if (!overwrite) {
-      throw InputError("{}: this folder has the results of another sweep, or of this one before a file or a setting changed; choose another --out, or add --overwrite", folder.string());
+      throw InputError(
+          "{}: this folder has the results of another sweep, or of this one before a file or a "
+          "setting changed; choose another --out, or add --overwrite",
+          folder.string());
     }
-    for (const char* name : {"sweep.csv", "sweep_layers.csv", "report.html"}) fs::remove(folder / name);
+    for (const char* name : {"sweep.csv", "sweep_layers.csv", "report.html"})
+      fs::remove(folder / name);
     discard();
   }
   make_folder(folder_);
@@ -77,7 +89,8 @@ void Journal::discard() const {
 
 fs::path Journal::file_of(Count chunk) const { return folder_ / fmt::format("{:05}.rows", chunk); }
 
-std::pair<Count, Count> Journal::read(Count chunk, const std::function<void(Count, std::string_view)>& visit) const {
+std::pair<Count, Count> Journal::read(
+    Count chunk, const std::function<void(Count, std::string_view)>& visit) const {
   std::ifstream in(file_of(chunk), std::ios::binary);
   Count point = chunk * chunk_points_;
   Count bytes = 0;
@@ -96,12 +109,15 @@ void Journal::fill(Count chunk, const std::function<std::string(Count)>& record_
   const LockedFile file(file_of(chunk));
   auto [point, bytes] = read(chunk, {});
   file.cut_at(bytes);
-  for (; point < end_of(chunk); ++point) file.append(fmt::format("{}\t{}\n", point, record_of(point)));
+  for (; point < end_of(chunk); ++point)
+    file.append(fmt::format("{}\t{}\n", point, record_of(point)));
 }
 
 void Journal::for_each(const std::function<void(Count, std::string_view)>& visit) const {
   for (Count chunk = 0; chunk < chunks(); ++chunk) {
-    if (read(chunk, visit).first < end_of(chunk)) throw std::runtime_error(file_of(chunk).string() + " lacks points; run the same command again");
+    if (read(chunk, visit).first < end_of(chunk))
+      throw std::runtime_error(file_of(chunk).string() +
+                               " lacks points; run the same command again");
   }
 }
 

@@ -14,7 +14,8 @@ namespace systolab {
 class Journal {
  public:
   // Throws an InputError if the folder has another sweep's results, unless `overwrite`.
-  Journal(const std::filesystem::path& folder, const std::string& fingerprint, Count points, bool overwrite);
+  Journal(const std::filesystem::path& folder, const std::string& fingerprint, Count points,
+          bool overwrite);
 
   Count points() const { return points_; }
   Count chunks() const { return ceil_div(points_, chunk_points_); }
@@ -31,7 +32,8 @@ class Journal {
   std::filesystem::path file_of(Count chunk) const;
   Count end_of(Count chunk) const { return std::min(points_, (chunk + 1) * chunk_points_); }
   // Visits the chunk's whole lines, and gives the first point without one and the bytes before it.
-  std::pair<Count, Count> read(Count chunk, const std::function<void(Count, std::string_view)>& visit) const;
+  std::pair<Count, Count> read(Count chunk,
+                               const std::function<void(Count, std::string_view)>& visit) const;
 
   std::filesystem::path folder_;
   Count points_, chunk_points_;

@@ -14,7 +14,8 @@ namespace {
 // Each word stays one word, and text, whatever it holds.
 std::string for_shell(const std::vector<std::string>& words) {
   std::string line;
-  for (const std::string& word : words) line += "'" + boost::replace_all_copy(word, "'", R"('\'')") + "' ";
+  for (const std::string& word : words)
+    line += "'" + boost::replace_all_copy(word, "'", R"('\'')") + "' ";
   return line;
 }
 
@@ -30,9 +31,12 @@ std::pair<bool, std::string> output_of(const std::vector<std::string>& command) 
 Count array_size_limit() {
   const auto [ok, config] = output_of({"scontrol", "show", "config"});
   const std::size_t key = config.find("MaxArraySize");
-  if (!ok || key == std::string::npos) throw InputError("--slurm: no Slurm cluster answers here: {}", config);
+  if (!ok || key == std::string::npos)
+    throw InputError("--slurm: no Slurm cluster answers here: {}", config);
   const Count limit = std::stol(config.substr(config.find('=', key) + 1));
-  if (limit < 1) throw InputError("--slurm: this cluster allows no job arrays; submit --shard I/N jobs yourself");
+  if (limit < 1)
+    throw InputError(
+        "--slurm: this cluster allows no job arrays; submit --shard I/N jobs yourself");
   return limit;
 }
 
@@ -56,15 +60,23 @@ void run_on_slurm(const Journal& journal, const SlurmJob& job) {
 
   const std::filesystem::path folder = std::filesystem::absolute(journal.folder());
   const std::filesystem::path script = folder / "shard.sh";
-  write_file(script, fmt::format("#!/bin/sh\nexec {}--shard \"$SLURM_ARRAY_TASK_ID/{}\"\n", for_shell(job.command), shards));
-  std::vector<std::string> sbatch{"sbatch", "--wait", "--job-name=systolab", fmt::format("--array={}", fmt::join(tasks, ",")),
-                                  "--output=" + boost::replace_all_copy(folder.string(), "%", "%%") + "/slurm-%A_%a.log"};
+  write_file(script, fmt::format("#!/bin/sh\nexec {}--shard \"$SLURM_ARRAY_TASK_ID/{}\"\n",
+                                 for_shell(job.command), shards));
+  std::vector<std::string> sbatch{
+      "sbatch", "--wait", "--job-name=systolab", fmt::format("--array={}", fmt::join(tasks, ",")),
+      "--output=" + boost::replace_all_copy(folder.string(), "%", "%%") + "/slurm-%A_%a.log"};
   sbatch.insert(sbatch.end(), job.sbatch_options.begin(), job.sbatch_options.end());
   sbatch.push_back(script);
-  job.say(fmt::format("submitting {} of {} shards to Slurm; if this wait is interrupted they go on, and the same command collects them", tasks.size(), shards));
+  job.say(
+      fmt::format("submitting {} of {} shards to Slurm; if this wait is interrupted they go on, "
+                  "and the same command collects them",
+                  tasks.size(), shards));
   const std::string said = output_of(sbatch).second;
   if (!Shard{}.missing_chunks(journal).empty()) {
-    throw std::runtime_error(fmt::format("some shards did not finish; their logs are in {}, and the same command submits only those again. sbatch said: {}", folder.string(), said));
+    throw std::runtime_error(
+        fmt::format("some shards did not finish; their logs are in {}, and the same command "
+                    "submits only those again. sbatch said: {}",
+                    folder.string(), said));
   }
 }
 

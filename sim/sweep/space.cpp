@@ -1,7 +1,7 @@
 #include "sim/sweep/space.h"
 
-#include <boost/algorithm/string.hpp>
 #include <bit>
+#include <boost/algorithm/string.hpp>
 #include <cmath>
 
 #include "sim/input/yaml.h"
@@ -13,8 +13,13 @@ constexpr Count most_steps = 100'000;
 constexpr Count most_points = 100'000'000;
 constexpr Count most_combinations = Count{1} << 60;
 
-bool has_unit(const Node& node) { return std::isalpha(static_cast<unsigned char>((" " + node.as_text()).back())) != 0; }
-double amount(const Node& node) { return has_unit(node) ? static_cast<double>(node.as_bytes(0, Count{1} << 50)) : node.as_number(-1e15, 1e15); }
+bool has_unit(const Node& node) {
+  return std::isalpha(static_cast<unsigned char>((" " + node.as_text()).back())) != 0;
+}
+double amount(const Node& node) {
+  return has_unit(node) ? static_cast<double>(node.as_bytes(0, Count{1} << 50))
+                        : node.as_number(-1e15, 1e15);
+}
 
 Node like(const Node& from, std::string text) {
   Node node = Node::scalar(std::move(text));
@@ -34,22 +39,34 @@ std::vector<Node> read_range(const Node& range) {
   const Node* points = range.find("points");
   const Node* scale = range.find("scale");
   if (to < from) range.fail("`to` is below `from`; exchange them");
-  if ((step && factor) || (points && (step || factor)) || (scale && !points)) range.fail("give one of `step`, `factor`, and `points` with its `scale`");
-  const bool geometric = factor != nullptr || (scale != nullptr && scale->as_choice({"linear", "geometric"}) == 1);
+  if ((step && factor) || (points && (step || factor)) || (scale && !points))
+    range.fail("give one of `step`, `factor`, and `points` with its `scale`");
+  const bool geometric =
+      factor != nullptr || (scale != nullptr && scale->as_choice({"linear", "geometric"}) == 1);
   if (geometric && from <= 0) range.fail("a geometric range must start above 0");
   const double span = geometric ? std::log(to / from) : to - from;
   double stride = factor ? std::log(factor->as_number(0, 1e15)) : step ? amount(*step) : 1;
-  if (points) stride = std::max(span, 1e-9) / static_cast<double>(points->as_integer(2, most_steps) - 1);
-  if (stride <= 0) range.fail("the range does not advance; use a `step` above 0, or a `factor` above 1");
+  if (points)
+    stride = std::max(span, 1e-9) / static_cast<double>(points->as_integer(2, most_steps) - 1);
+  if (stride <= 0)
+    range.fail("the range does not advance; use a `step` above 0, or a `factor` above 1");
   const double steps = std::floor(span / stride + 1e-9);
-  if (steps >= most_steps) range.fail("it has {} values, which is past the limit of {}; use a larger step", steps + 1, most_steps);
+  if (steps >= most_steps)
+    range.fail("it has {} values, which is past the limit of {}; use a larger step", steps + 1,
+               most_steps);
 
-  const auto is_whole = [](const Node& node) { return has_unit(node) || node.text.find('.') == std::string::npos; };
-  const bool whole = is_whole(range.at("from")) && is_whole(range.at("to")) && (step == nullptr || is_whole(*step));
+  const auto is_whole = [](const Node& node) {
+    return has_unit(node) || node.text.find('.') == std::string::npos;
+  };
+  const bool whole = is_whole(range.at("from")) && is_whole(range.at("to")) &&
+                     (step == nullptr || is_whole(*step));
   std::vector<Node> values;
   for (Count i = 0; i <= static_cast<Count>(steps); ++i) {
-    const double value = geometric ? from * std::exp(static_cast<double>(i) * stride) : from + static_cast<double>(i) * stride;
-    const std::string text = has_unit(range.at("from")) ? bytes_text(std::llround(value)) : whole ? std::to_string(std::llround(value)) : fmt::format("{:.10g}", value);
+    const double value = geometric ? from * std::exp(static_cast<double>(i) * stride)
+                                   : from + static_cast<double>(i) * stride;
+    const std::string text = has_unit(range.at("from")) ? bytes_text(std::llround(value))
+                             : whole                    ? std::to_string(std::llround(value))
+                                                        : fmt::format("{:.10g}", value);
     if (values.empty() || values.back().text != text) values.push_back(like(range, text));
   }
   return values;
@@ -62,7 +79,8 @@ std::vector<Node> read_factor_pairs(const Node& node) {
   for (Count first = 1; first <= product; ++first) {
     if (product % first != 0) continue;
     pairs.push_back(Node::of_kind(Node::Kind::list));
-    pairs.back().items = {like(node, std::to_string(first)), like(node, std::to_string(product / first))};
+    pairs.back().items = {like(node, std::to_string(first)),
+                          like(node, std::to_string(product / first))};
   }
   return pairs;
 }
@@ -92,14 +110,21 @@ Axis read_axis(const std::string& keys, const Node& values) {
   boost::split(axis.keys, keys, boost::is_any_of("+"));
   for (std::string& key : axis.keys) boost::trim(key);
   const bool by_product = values.find("product") != nullptr;
-  if (by_product && axis.keys.size() != 2) values.fail("`product` is for two keys, as in `array.rows + array.cols`");
-  if (values.is_scalar() && values.text.find(',') != std::string::npos) values.fail("put the values in brackets, as in `[{}]`", values.text);
-  const std::vector<Node> steps = by_product ? read_factor_pairs(values) : values.is_map() ? read_range(values) : values.is_scalar() ? std::vector{values} : values.as_list();
+  if (by_product && axis.keys.size() != 2)
+    values.fail("`product` is for two keys, as in `array.rows + array.cols`");
+  if (values.is_scalar() && values.text.find(',') != std::string::npos)
+    values.fail("put the values in brackets, as in `[{}]`", values.text);
+  const std::vector<Node> steps = by_product           ? read_factor_pairs(values)
+                                  : values.is_map()    ? read_range(values)
+                                  : values.is_scalar() ? std::vector{values}
+                                                       : values.as_list();
   if (steps.empty()) values.fail("there are no values; give at least one");
   for (const Node& step : steps) {
     const bool has_each = axis.keys.size() > 1 && step.is_list();
-    if (has_each && step.items.size() != axis.keys.size()) step.fail("give one value for all {0} keys, or a list of {0}", axis.keys.size());
-    std::vector<Node>& row = axis.values.emplace_back(has_each ? step.items : std::vector(axis.keys.size(), step));
+    if (has_each && step.items.size() != axis.keys.size())
+      step.fail("give one value for all {0} keys, or a list of {0}", axis.keys.size());
+    std::vector<Node>& row =
+        axis.values.emplace_back(has_each ? step.items : std::vector(axis.keys.size(), step));
     for (std::size_t i = 0; i < row.size(); ++i) row[i].path = axis.keys[i];
   }
   return axis;
@@ -107,16 +132,26 @@ Axis read_axis(const std::string& keys, const Node& values) {
 
 Axis read_vary(const std::string& option) {
   const std::size_t equals = option.find('=');
-  if (equals == std::string::npos) throw InputError("--vary {}: expected KEY=A,B,C or KEY=FROM..TO, as in `--vary array.size=8x8,16x16`", option);
+  if (equals == std::string::npos)
+    throw InputError(
+        "--vary {}: expected KEY=A,B,C or KEY=FROM..TO, as in `--vary array.size=8x8,16x16`",
+        option);
   const std::string keys = option.substr(0, equals);
   const std::string text = option.substr(equals + 1);
   const std::size_t dots = text.find("..");
-  const bool is_range = dots != std::string::npos && std::isdigit(static_cast<unsigned char>(text[0])) != 0 && text.find(',') == std::string::npos;
-  std::string yaml = text.starts_with("{product") || text.starts_with("{from") ? text : "[" + text + "]";
+  const bool is_range = dots != std::string::npos &&
+                        std::isdigit(static_cast<unsigned char>(text[0])) != 0 &&
+                        text.find(',') == std::string::npos;
+  std::string yaml =
+      text.starts_with("{product") || text.starts_with("{from") ? text : "[" + text + "]";
   if (is_range) {
     const std::size_t mark = text.find_first_of(":*");
-    const std::string stride = mark == std::string::npos ? "" : (text[mark] == ':' ? ", step: " : ", factor: ") + text.substr(mark + 1);
-    yaml = fmt::format("{{from: {}, to: {}{}}}", text.substr(0, dots), text.substr(dots + 2, mark - dots - 2), stride);
+    const std::string stride =
+        mark == std::string::npos
+            ? ""
+            : (text[mark] == ':' ? ", step: " : ", factor: ") + text.substr(mark + 1);
+    yaml = fmt::format("{{from: {}, to: {}{}}}", text.substr(0, dots),
+                       text.substr(dots + 2, mark - dots - 2), stride);
   }
   return read_axis(keys, parse_value(yaml, keys, {"--vary", {}}));
 }
@@ -125,7 +160,8 @@ void Space::add(Axis axis) {
   const auto same = std::ranges::find(axes_, axis.keys, &Axis::keys);
   for (const Axis& other : axes_) {
     const auto shared = std::ranges::find_first_of(axis.keys, other.keys);
-    if (other.keys != axis.keys && shared != axis.keys.end()) axis.values[0][0].fail("`{}` is in two axes; keep it in one", *shared);
+    if (other.keys != axis.keys && shared != axis.keys.end())
+      axis.values[0][0].fail("`{}` is in two axes; keep it in one", *shared);
   }
   (same == axes_.end() ? axes_.emplace_back() : *same) = std::move(axis);
 }
@@ -138,7 +174,8 @@ void Space::sample(Count points, Count seed) {
 Count Space::combinations() const {
   Count product = 1;
   for (const Axis& axis : axes_) {
-    if (product > most_combinations / std::ssize(axis.values)) throw InputError("the sweep has more than 2^60 combinations; use fewer axes");
+    if (product > most_combinations / std::ssize(axis.values))
+      throw InputError("the sweep has more than 2^60 combinations; use fewer axes");
     product *= std::ssize(axis.values);
   }
   return product;
@@ -146,19 +183,24 @@ Count Space::combinations() const {
 
 Count Space::size() const {
   const Count points = sampled_ > 0 ? std::min(sampled_, combinations()) : combinations();
-  if (points > most_points) throw InputError("the sweep has {} points, which is past the limit of {}; take some with --sample", points, most_points);
+  if (points > most_points)
+    throw InputError(
+        "the sweep has {} points, which is past the limit of {}; take some with --sample", points,
+        most_points);
   return points;
 }
 
 std::vector<Count> Space::steps_of(Count point) const {
   if (size() < combinations()) point = shuffled(point, combinations(), seed_);
   std::vector<Count> steps(axes_.size());
-  for (auto axis = std::ssize(axes_) - 1; axis >= 0; point /= std::ssize(axes_[axis--].values)) steps[axis] = point % std::ssize(axes_[axis].values);
+  for (auto axis = std::ssize(axes_) - 1; axis >= 0; point /= std::ssize(axes_[axis--].values))
+    steps[axis] = point % std::ssize(axes_[axis].values);
   return steps;
 }
 
 std::string Space::describe() const {
-  std::string text = size() < combinations() ? fmt::format("{} points with seed {}\n", sampled_, seed_) : "";
+  std::string text =
+      size() < combinations() ? fmt::format("{} points with seed {}\n", sampled_, seed_) : "";
   for (const Axis& axis : axes_) {
     text += boost::join(axis.keys, "+") + ":";
     for (const std::vector<Node>& step : axis.values) {

@@ -13,15 +13,21 @@ namespace {
 // Of each kind. A cache that is full starts again, so memory does not grow with the points.
 constexpr std::size_t most_cached = 32;
 
-bool changes_network(const std::string& key) { return key.starts_with("workload") || key == "skip_unsupported"; }
+bool changes_network(const std::string& key) {
+  return key.starts_with("workload") || key == "skip_unsupported";
+}
 bool changes_timing(const std::string& key) { return !key.starts_with("technology"); }
 
-std::vector<Node> list_of(const Node& node) { return node.is_list() ? node.items : std::vector{node}; }
+std::vector<Node> list_of(const Node& node) {
+  return node.is_list() ? node.items : std::vector{node};
+}
 
 class Fingerprint {
  public:
   void add(std::string_view bytes) { crc_.process_bytes(bytes.data(), bytes.size()); }
-  void add(const std::vector<double>& values) { add({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)}); }
+  void add(const std::vector<double>& values) {
+    add({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
+  }
 
   // Every file that the tree names, and those that they name.
   void add_files(const Node& node) {
@@ -31,7 +37,8 @@ class Fingerprint {
     const std::filesystem::path file = std::filesystem::canonical(node.as_path());
     if (!seen_.insert(file).second) return;
     std::ifstream in = open_file(file);
-    for (std::array<char, 1 << 16> block{}; in.read(block.data(), block.size()).gcount() > 0;) add({block.data(), static_cast<std::size_t>(in.gcount())});
+    for (std::array<char, 1 << 16> block{}; in.read(block.data(), block.size()).gcount() > 0;)
+      add({block.data(), static_cast<std::size_t>(in.gcount())});
     try {
       if (file.extension() == ".yaml" || file.extension() == ".yml") add_files(load_yaml(file));
     } catch (const InputError&) {  // the points that use it say so
@@ -41,19 +48,22 @@ class Fingerprint {
   std::string text() const { return fmt::format("{:016x}", crc_.checksum()); }
 
  private:
-  boost::crc_optimal<64, 0x42f0e1eba9ea3693, ~std::uint64_t{0}, ~std::uint64_t{0}, true, true> crc_;  // CRC-64/XZ
+  boost::crc_optimal<64, 0x42f0e1eba9ea3693, ~std::uint64_t{0}, ~std::uint64_t{0}, true, true>
+      crc_;  // CRC-64/XZ
   std::set<std::filesystem::path> seen_;
 };
 
 }  // namespace
 
-Sweep::Sweep(Settings settings, RunOptions options) : settings_(std::move(settings)), options_(std::move(options)) {
+Sweep::Sweep(Settings settings, RunOptions options)
+    : settings_(std::move(settings)), options_(std::move(options)) {
   const Node* sweep = settings_.sweep();
   if (sweep == nullptr) return;
   read_axes(*sweep, "");
   const Node* seed = sweep->find("seed");
   if (const Node* sample = sweep->find("sample")) {
-    space.sample(sample->as_integer(1, Count{1} << 50), seed ? seed->as_integer(0, Count{1} << 50) : 0);
+    space.sample(sample->as_integer(1, Count{1} << 50),
+                 seed ? seed->as_integer(0, Count{1} << 50) : 0);
   } else if (seed != nullptr) {
     seed->fail("a seed needs `sample`, the number of points to draw");
   }
@@ -79,7 +89,9 @@ void Sweep::read_axes(const Node& map, const std::string& prefix) {
 }
 
 void Sweep::check() {
-  if (space.axes().empty()) throw InputError("nothing varies; add a `sweep:` key, or an axis such as --vary array.size=8x8,16x16");
+  if (space.axes().empty())
+    throw InputError(
+        "nothing varies; add a `sweep:` key, or an axis such as --vary array.size=8x8,16x16");
   constexpr Count tries = 64;
   const Count points = space.size();
   std::optional<InputError> first;
@@ -103,11 +115,14 @@ Experiment Sweep::experiment_at(Count point) const {
     for (std::size_t index = 0; index < steps.size(); ++index) {
       const Axis& axis = space.axes()[index];
       for (std::size_t key = 0; key < axis.keys.size(); ++key) {
-        if ((axis.keys[key].find('.') == std::string::npos) == whole) settings.set(axis.keys[key], axis.values[steps[index]][key]);
+        if ((axis.keys[key].find('.') == std::string::npos) == whole)
+          settings.set(axis.keys[key], axis.values[steps[index]][key]);
       }
     }
   }
-  return settings.resolve(std::ranges::none_of(space.axes(), [](const Axis& axis) { return std::ranges::count(axis.keys, "dram.device") + std::ranges::count(axis.keys, "dram") > 0; }));
+  return settings.resolve(std::ranges::none_of(space.axes(), [](const Axis& axis) {
+    return std::ranges::count(axis.keys, "dram.device") + std::ranges::count(axis.keys, "dram") > 0;
+  }));
 }
 
 std::vector<Count> Sweep::steps_on(Count point, bool (*matters)(const std::string&)) const {
@@ -127,7 +142,8 @@ const Network& Sweep::network_at(Count point, const Experiment& experiment) {
 
 Result Sweep::run_at(Count point, const Experiment& experiment) {
   const std::vector<Count> key = steps_on(point, changes_timing);
-  if (experiment.mapping.objective != Objective::latency || std::ranges::count(key, -1) == 0) return run(experiment, network_at(point, experiment), options_);
+  if (experiment.mapping.objective != Objective::latency || std::ranges::count(key, -1) == 0)
+    return run(experiment, network_at(point, experiment), options_);
   if (!results_.contains(key)) {
     if (results_.size() == most_cached) results_.clear();
     results_.emplace(key, run(experiment, network_at(point, experiment), options_));

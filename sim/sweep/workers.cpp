@@ -37,8 +37,10 @@ struct Board {
 
 class Pool {
  public:
-  Pool(const Journal& journal, const std::vector<Count>& chunks, const Work& work) : journal_(journal), chunks_(chunks), work_(work) {
-    void* memory = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  Pool(const Journal& journal, const std::vector<Count>& chunks, const Work& work)
+      : journal_(journal), chunks_(chunks), work_(work) {
+    void* memory =
+        mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc();
     board_ = new (memory) Board;
   }
@@ -53,7 +55,9 @@ class Pool {
   Pool& operator=(const Pool&) = delete;
 
   void run(Count workers) {
-    for (Count desk = 0; desk < std::min({workers, std::ssize(chunks_), std::ssize(board_->desks)}); ++desk) start(board_->desks[desk]);
+    for (Count desk = 0; desk < std::min({workers, std::ssize(chunks_), std::ssize(board_->desks)});
+         ++desk)
+      start(board_->desks[desk]);
     for (int milliseconds = 1; !workers_.empty(); milliseconds = std::min(milliseconds + 1, 50)) {
       poll(nullptr, 0, milliseconds);
       work_.progress(board_->done);
@@ -69,20 +73,26 @@ class Pool {
  private:
   void ended(Desk& desk, int status) {
     if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return;
-    if (WIFEXITED(status)) throw std::runtime_error(fmt::format("{}; the same command goes on from here", desk.error.data()));
+    if (WIFEXITED(status))
+      throw std::runtime_error(
+          fmt::format("{}; the same command goes on from here", desk.error.data()));
     desk.signal = WTERMSIG(status);
-    if (desk.signal == SIGINT) throw std::runtime_error("interrupted; the same command goes on from here");
+    if (desk.signal == SIGINT)
+      throw std::runtime_error("interrupted; the same command goes on from here");
     // One death may be the machine's fault, or the user's. Two are the point's.
     desk.deaths = desk.suspect == desk.point ? desk.deaths + 1 : 1;
     desk.suspect = desk.point;
-    if (desk.deaths > 2) throw std::runtime_error(fmt::format("workers keep dying: {}; the same command goes on from here", strsignal(desk.signal)));
+    if (desk.deaths > 2)
+      throw std::runtime_error(fmt::format(
+          "workers keep dying: {}; the same command goes on from here", strsignal(desk.signal)));
     start(desk);
   }
 
   void start(Desk& desk) {
     const pid_t parent = getpid();
     const pid_t pid = fork();
-    if (pid < 0) throw std::runtime_error(fmt::format("cannot start a worker: {}", std::strerror(errno)));
+    if (pid < 0)
+      throw std::runtime_error(fmt::format("cannot start a worker: {}", std::strerror(errno)));
     if (pid > 0) {
       workers_[pid] = &desk;
       return;
@@ -104,7 +114,10 @@ class Pool {
       journal_.fill(chunks_[desk.chunk], [&](Count point) {
         desk.point = point;
         const bool is_fatal = point == desk.suspect && desk.deaths == 2;
-        std::string record = is_fatal ? work_.failure_of(point, fmt::format("its worker crashed: {}", strsignal(desk.signal))) : work_.record_of(point);
+        std::string record =
+            is_fatal ? work_.failure_of(
+                           point, fmt::format("its worker crashed: {}", strsignal(desk.signal)))
+                     : work_.record_of(point);
         ++board_->done;
         return record;
       });
@@ -120,7 +133,10 @@ class Pool {
 
 }  // namespace
 
-void run_workers(const Journal& journal, const std::vector<Count>& chunks, Count workers, const Work& work) { Pool(journal, chunks, work).run(workers); }
+void run_workers(const Journal& journal, const std::vector<Count>& chunks, Count workers,
+                 const Work& work) {
+  Pool(journal, chunks, work).run(workers);
+}
 
 Count available_cores() {
   cpu_set_t cores;

@@ -15,7 +15,8 @@ struct Work {
   std::function<void(Count)> progress;
 };
 
-void run_workers(const Journal& journal, const std::vector<Count>& chunks, Count workers, const Work& work);
+void run_workers(const Journal& journal, const std::vector<Count>& chunks, Count workers,
+                 const Work& work);
 
 // That this process may run on.
 Count available_cores();

@@ -86,7 +86,9 @@ void Builder::add(VectorOp op) {
 
 Network Builder::finish() {
   simplify(network);
-  if (network.ops.empty()) throw InputError("the workload `{}` has nothing to run: no output is computed from an input", network.name);
+  if (network.ops.empty())
+    throw InputError("the workload `{}` has nothing to run: no output is computed from an input",
+                     network.name);
   return std::move(network);
 }
 

@@ -14,32 +14,44 @@ TEST_CASE("the terminal shows the machine in two lines, and then the layers") {
   CHECK(err.empty());
   const std::string machine = out.substr(0, out.find("\n\n"));
   CHECK(std::ranges::count(machine, '\n') == 1);
-  CHECK_THAT(machine, Contains("32x32 ws") && Contains("fold overlap on") && Contains("shift drain") && Contains("input 2 x 128 KiB") && Contains("ddr4_3200"));
-  CHECK_THAT(out, Contains("784x25x6") && Contains("416,520 MACs") && Contains("µs") && Contains("KiB") && Contains("µJ"));
+  CHECK_THAT(machine, Contains("32x32 ws") && Contains("fold overlap on") &&
+                          Contains("shift drain") && Contains("input 2 x 128 KiB") &&
+                          Contains("ddr4_3200"));
+  CHECK_THAT(out, Contains("784x25x6") && Contains("416,520 MACs") && Contains("µs") &&
+                      Contains("KiB") && Contains("µJ"));
 }
 
 TEST_CASE("the layers' counts add up to the total's") {
   const json result = Scratch().shell("systolab run --workload resnet18 --json").json();
   const json total = result["total"].flatten();
   for (const auto& [pointer, value] : total.items()) {
-    if ((!value.is_number_integer() && !pointer.starts_with("/energy")) || pointer.starts_with("/occupancy")) continue;
+    if ((!value.is_number_integer() && !pointer.starts_with("/energy")) ||
+        pointer.starts_with("/occupancy"))
+      continue;
     double sum = 0;
-    for (const json& layer : result["layers"]) sum += layer.at(json::json_pointer(pointer)).get<double>();
+    for (const json& layer : result["layers"])
+      sum += layer.at(json::json_pointer(pointer)).get<double>();
     CAPTURE(pointer);
     CHECK(sum == Approx(value.get<double>()).epsilon(1e-12));
   }
   for (const char* parts : {"cycles_by", "energy_by_operand_pj"}) {
     double sum = 0;
     for (const json& part : result["total"][parts]) sum += part.get<double>();
-    CHECK(sum == Approx(total[parts[0] == 'c' ? "/cycles" : "/energy_pj/total"].get<double>()).epsilon(1e-12));
+    CHECK(sum == Approx(total[parts[0] == 'c' ? "/cycles" : "/energy_pj/total"].get<double>())
+                     .epsilon(1e-12));
   }
 }
 
 TEST_CASE("a result's experiment gives the same bytes again, from any folder") {
   const Scratch scratch;
   scratch.write("in/w.npy", Random(1).integers({4, 3}, 8));
-  scratch.write("in/x.yaml", "dram: {device: mine.yaml, overrides: {tRP: 30}}\ntechnology: node.yaml\nworkload: [{name: '007', type: gemm, m: 5, k: 4, n: 3, weights: w.npy}]");
-  REQUIRE(scratch.shell("systolab show hbm2 > in/mine.yaml; systolab show 7nm > in/node.yaml; systolab run in/x.yaml --array 3x7 --out first").status == 0);
+  scratch.write("in/x.yaml",
+                "dram: {device: mine.yaml, overrides: {tRP: 30}}\ntechnology: node.yaml\nworkload: "
+                "[{name: '007', type: gemm, m: 5, k: 4, n: 3, weights: w.npy}]");
+  REQUIRE(scratch
+              .shell("systolab show hbm2 > in/mine.yaml; systolab show 7nm > in/node.yaml; "
+                     "systolab run in/x.yaml --array 3x7 --out first")
+              .status == 0);
   const std::string first = scratch.read("first/result.json");
   scratch.write("elsewhere/again.yaml", nlohmann::ordered_json::parse(first)["experiment"].dump());
   CHECK(scratch.shell("cd elsewhere; systolab run again.yaml --json").out == first);
@@ -62,7 +74,11 @@ TEST_CASE("values go in and come out as .npy files") {
   scratch.write("w.npy", NdArray{{'i', 1}, {2, 2}, {100, 2, 3, -4}});
   scratch.write("x.npy", NdArray{{'i', 8}, {2, 2}, {100, 1, 0, -1}});
   scratch.write("labels.npy", NdArray{{'i', 8}, {2}, {0, 0}});
-  CHECK(scratch.shell("systolab run x.yaml --inputs x.npy --labels labels.npy --save-outputs y.npy --json").json()["total"]["accuracy"] == 0.5);
+  CHECK(
+      scratch
+          .shell(
+              "systolab run x.yaml --inputs x.npy --labels labels.npy --save-outputs y.npy --json")
+          .json()["total"]["accuracy"] == 0.5);
   const NdArray outputs = read_npy(scratch.path() / "y.npy");
   CHECK(outputs.type.name() == "int32");
   CHECK(outputs.shape == Shape{2, 2});
@@ -76,22 +92,37 @@ TEST_CASE("values go in and come out as .npy files") {
     CHECK(exit.status == 2);
     return exit.err;
   };
-  CHECK_THAT(refusal("x.npy", {{'i', 1}, {1, 3}, {1, 2, 3}}), Contains("x.npy: it has shape (1, 3)") && Contains("needs (1, 2)"));
-  CHECK_THAT(refusal("x.npy", {{'f', 4}, {1, 2}, {1, 2}}), Contains("x.npy: it holds float32") && Contains("takes int8"));
-  CHECK_THAT(refusal("x.npy", {{'i', 2}, {1, 2}, {1, 300}}), Contains("it holds 300") && Contains("-128 to 127"));
-  CHECK_THAT(refusal("w.npy", {{'i', 1}, {4}, {1, 2, 3, 4}}), Contains("x.yaml:1: workload[0].weights") && Contains("needs (2, 2)"));
-  CHECK_THAT(refusal("w.npy", {{'f', 8}, {2, 2}, {1, 2, 3, 4}}), Contains("x.yaml:1: workload[0].weights") && Contains("float64"));
-  CHECK_THAT(scratch.shell("head -c 140 x.npy > short.npy; systolab run x.yaml --inputs short.npy").err, Contains("cut short"));
+  CHECK_THAT(refusal("x.npy", {{'i', 1}, {1, 3}, {1, 2, 3}}),
+             Contains("x.npy: it has shape (1, 3)") && Contains("needs (1, 2)"));
+  CHECK_THAT(refusal("x.npy", {{'f', 4}, {1, 2}, {1, 2}}),
+             Contains("x.npy: it holds float32") && Contains("takes int8"));
+  CHECK_THAT(refusal("x.npy", {{'i', 2}, {1, 2}, {1, 300}}),
+             Contains("it holds 300") && Contains("-128 to 127"));
+  CHECK_THAT(refusal("w.npy", {{'i', 1}, {4}, {1, 2, 3, 4}}),
+             Contains("x.yaml:1: workload[0].weights") && Contains("needs (2, 2)"));
+  CHECK_THAT(refusal("w.npy", {{'f', 8}, {2, 2}, {1, 2, 3, 4}}),
+             Contains("x.yaml:1: workload[0].weights") && Contains("float64"));
+  CHECK_THAT(
+      scratch.shell("head -c 140 x.npy > short.npy; systolab run x.yaml --inputs short.npy").err,
+      Contains("cut short"));
 }
 
 TEST_CASE("the exit status says whose fault it is") {
   const Scratch scratch;
   scratch.write("sweep.yaml", "sweep: {batch: [1, 2]}");
-  for (const auto& [arguments, message] : std::map<std::string, std::string>{
-           {"", "a command is missing"}, {"rnu", "did you mean `run`?"}, {"run --aray 4x4", "did you mean `--array`?"}, {"run absent.yaml", "absent.yaml: cannot be read"},
-           {"run --set array.rows", "expected KEY=VALUE"}, {"run --gemm m=4,k=4", "`n` is missing"}, {"run sweep.yaml", "systolab sweep"}, {"run --array", "--array"},
-           {"run --save-outputs y.npy", "add --inputs"}, {"run --out sweep.yaml/x", "cannot be made a folder"}, {"explain --layer conv9", "did you mean `conv1`?"},
-           {"show tpu", "did you mean `tpu_v1`?"}}) {
+  for (const auto& [arguments, message] :
+       std::map<std::string, std::string>{{"", "a command is missing"},
+                                          {"rnu", "did you mean `run`?"},
+                                          {"run --aray 4x4", "did you mean `--array`?"},
+                                          {"run absent.yaml", "absent.yaml: cannot be read"},
+                                          {"run --set array.rows", "expected KEY=VALUE"},
+                                          {"run --gemm m=4,k=4", "`n` is missing"},
+                                          {"run sweep.yaml", "systolab sweep"},
+                                          {"run --array", "--array"},
+                                          {"run --save-outputs y.npy", "add --inputs"},
+                                          {"run --out sweep.yaml/x", "cannot be made a folder"},
+                                          {"explain --layer conv9", "did you mean `conv1`?"},
+                                          {"show tpu", "did you mean `tpu_v1`?"}}) {
     CAPTURE(arguments);
     const Scratch::Exit exit = scratch.shell("systolab " + arguments);
     CHECK(exit.status == 2);
@@ -99,17 +130,26 @@ TEST_CASE("the exit status says whose fault it is") {
     CHECK_THAT(exit.err, Contains(message));
   }
   CHECK(scratch.shell("systolab run --workload xor > /dev/full").status == 1);
-  CHECK_THAT(scratch.shell("systolab --version").out, Catch::Matches(R"(systolab \d+\.\d+\.\d+\n)"));
+  CHECK_THAT(scratch.shell("systolab --version").out,
+             Catch::Matches(R"(systolab \d+\.\d+\.\d+\n)"));
   CHECK_THAT(scratch.shell("systolab run --help").out, Contains("Examples:"));
 }
 
 TEST_CASE("explain gives the arithmetic of the cycles and of the energy") {
   const Scratch scratch;
-  const std::string small = scratch.shell("systolab explain --preset textbook --array 4x4 --gemm m=5,k=8,n=8").out;
-  CHECK_THAT(small, Contains("preload 4 + stream T + fill 6 + drain 0") && Contains("4 folds of T = 5, x 15 cycles") && Contains("It takes 60 cycles"));
-  CHECK_THAT(small, Catch::Matches(R"([^]*MACs +320 +x +0\.3 pJ += +96\.0 pJ[^]*twice the array's rows +46 cycles[^]*)"));
-  const std::string thin = scratch.shell("systolab explain --gemm m=1,k=4096,n=4096 --layer gemm").out;
-  CHECK_THAT(thin, Contains("bound by DRAM bandwidth") && Contains("for k in 0..4096") && Contains("hit an open row"));
+  const std::string small =
+      scratch.shell("systolab explain --preset textbook --array 4x4 --gemm m=5,k=8,n=8").out;
+  CHECK_THAT(small, Contains("preload 4 + stream T + fill 6 + drain 0") &&
+                        Contains("4 folds of T = 5, x 15 cycles") &&
+                        Contains("It takes 60 cycles"));
+  CHECK_THAT(
+      small,
+      Catch::Matches(
+          R"([^]*MACs +320 +x +0\.3 pJ += +96\.0 pJ[^]*twice the array's rows +46 cycles[^]*)"));
+  const std::string thin =
+      scratch.shell("systolab explain --gemm m=1,k=4096,n=4096 --layer gemm").out;
+  CHECK_THAT(thin, Contains("bound by DRAM bandwidth") && Contains("for k in 0..4096") &&
+                       Contains("hit an open row"));
 }
 
 }  // namespace systolab::test

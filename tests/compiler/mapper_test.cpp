@@ -88,7 +88,8 @@ void check_more_is_never_slower(std::uint64_t cases) {
     const double base = cycles(memory);
     // A second channel starts with its rows closed too, which a run of a few hundred cycles feels.
     const Machine machine = settings_of(yaml, memory.sets()).resolve().machine;
-    const double cold_rows = 2 * std::ceil(static_cast<double>(machine.dram.device.tRCD) * machine.dram.device.tCK_ns);
+    const double cold_rows =
+        2 * std::ceil(static_cast<double>(machine.dram.device.tRCD) * machine.dram.device.tCK_ns);
     CHECK((cycles({memory.device, memory.bytes, 2}) - cold_rows) / base <= 1.02);
     CHECK(cycles({memory.device, memory.bytes * random.between(5, 16) / 4}) / base <= 1.02);
   }
@@ -116,6 +117,16 @@ TEST_CASE("real networks are never more than 2% slower with more") {
     CHECK(static_cast<double>(run_yaml("dram: {channels: 2}", sets).total.cycles()) <=
           1.02 * cycles);
   }
+}
+
+TEST_CASE("a testbed times each plan as a machine of its own would") {
+  const Experiment experiment =
+      settings_of("scratchpad: 16 KiB", {GENERATE("dram=ddr4_3200", "dram=fixed")}).resolve();
+  const Plan plan = plan_for(
+      experiment, load_workload(settings_of("workload: lenet5").resolve().workload(), false));
+  const Ledger alone = simulate(plan, experiment.machine).ledger;
+  Testbed testbed(experiment.machine);
+  for (int time = 0; time < 3; ++time) CHECK(testbed.time(plan).ledger == alone);
 }
 
 TEST_CASE("a large GEMM keeps the array busy, and a thin one the DRAM") {

@@ -11,7 +11,9 @@ std::string resolved(const std::string& yaml, const Sets& sets = {}, const fs::p
 }  // namespace
 
 TEST_CASE("bad input is refused with its file, line, key and mend") {
-  const std::string conv = "workload:\n  layers:\n    - type: conv\n      input: {height: 4, width: 4, channels: 1}\n      filters: 2\n";
+  const std::string conv =
+      "workload:\n  layers:\n    - type: conv\n      input: {height: 4, width: 4, channels: 1}\n   "
+      "   filters: 2\n";
   const std::vector<std::pair<std::string, std::string>> cases{
       {"array:\n  rowz: 4", "x.yaml:2: array.rowz: unknown key; did you mean `rows`?"},
       {"scrachpad: 1 KiB", "x.yaml:1: scrachpad: unknown key; did you mean `scratchpad`?"},
@@ -44,13 +46,18 @@ TEST_CASE("bad input is refused with its file, line, key and mend") {
       {"workload: [{type: gemm, m: 4, k: 4}]", "`n` is missing"},
       {"workload: [{type: gem}]", "did you mean `gemm`?"},
       {"workload: [{type: gemm, m: 2000000000, k: 2000000000, n: 9}]", "past the limit"},
-      {"workload: [{name: a, type: gemm, m: 1, k: 1, n: 1}, {type: add, from: [a, b]}]", "no earlier layer is named `b`"},
+      {"workload: [{name: a, type: gemm, m: 1, k: 1, n: 1}, {type: add, from: [a, b]}]",
+       "no earlier layer is named `b`"},
       {"workload: []", "nothing to run"},
-      {conv + "      kernel: 5", "x.yaml:6: workload.layers[0].kernel: the kernel spans 5, which is larger than its input of 4"},
-      {conv + "      kernel: 3\n      strides: 2", "x.yaml:7: workload.layers[0].strides: unknown key; did you mean `stride`?"},
+      {conv + "      kernel: 5",
+       "x.yaml:6: workload.layers[0].kernel: the kernel spans 5, which is larger than its input of "
+       "4"},
+      {conv + "      kernel: 3\n      strides: 2",
+       "x.yaml:7: workload.layers[0].strides: unknown key; did you mean `stride`?"},
       {conv + "      kernel: 3\n      groups: 2", "2 groups do not divide 1 channels"},
       {conv + "      kernel: 1\n      weights: [1, 2]", "this layer needs (2, 1, 1, 1)"},
-      {"workload: {blocks: {b: {layers: [{type: b}]}}, layers: [{type: b}]}", "does one use itself?"},
+      {"workload: {blocks: {b: {layers: [{type: b}]}}, layers: [{type: b}]}",
+       "does one use itself?"},
       {"a: &a [*a]", "nests more than"},
   };
   for (const auto& [yaml, message] : cases) {
@@ -61,10 +68,16 @@ TEST_CASE("bad input is refused with its file, line, key and mend") {
 }
 
 TEST_CASE("files as people save and type them give the clean file's experiment") {
-  const std::string clean = resolved("array: {rows: 8, cols: 4, dataflow: os, overlap_folds: false}\nscratchpad: {input: 256 KiB, weight: 1536}\n");
-  for (const char* yaml : {"\xEF\xBB\xBF" "array:\r\n  size: 8 X 4\r\n  dataflow: OS\r\n  overlap_folds: No\r\n\r\nscratchpad:\r\n  input: 256kB\r\n  weight: 1.5K\r\n",
-                           "---\narray: {size: 8×4, dataflow: 'os', overlap_folds: off}\nscratchpad.input: 262_144\nscratchpad.weight: 1536 bytes\n...\n",
-                           "array: {<<: {rows: 1, cols: 4.0}, rows: +8, dataflow: os, overlap_folds: FALSE}\nscratchpad: {weight: 1.536e3}"}) {
+  const std::string clean = resolved(
+      "array: {rows: 8, cols: 4, dataflow: os, overlap_folds: false}\nscratchpad: {input: 256 KiB, "
+      "weight: 1536}\n");
+  for (const char* yaml : {"\xEF\xBB\xBF"
+                           "array:\r\n  size: 8 X 4\r\n  dataflow: OS\r\n  overlap_folds: "
+                           "No\r\n\r\nscratchpad:\r\n  input: 256kB\r\n  weight: 1.5K\r\n",
+                           "---\narray: {size: 8×4, dataflow: 'os', overlap_folds: "
+                           "off}\nscratchpad.input: 262_144\nscratchpad.weight: 1536 bytes\n...\n",
+                           "array: {<<: {rows: 1, cols: 4.0}, rows: +8, dataflow: os, "
+                           "overlap_folds: FALSE}\nscratchpad: {weight: 1.536e3}"}) {
     CHECK(resolved(yaml) == clean);
   }
 }
@@ -74,7 +87,9 @@ TEST_CASE("keys override their base's, and paths are relative to the file that n
   scratch.write("chips/a.yaml", "base: gemmini\narray: {cols: 8}\nworkload: ../nets/n.yaml");
   scratch.write("nets/n.yaml", "layers: [{type: gemm, m: 1, k: 2, n: 3, weights: w.npy}]");
   scratch.write("nets/w.npy", Random(1).integers({2, 3}, 8));
-  const Experiment experiment = settings_of("base: chips/a.yaml\ndram: hbm2", {"array.dataflow=is"}, scratch.path()).resolve();
+  const Experiment experiment =
+      settings_of("base: chips/a.yaml\ndram: hbm2", {"array.dataflow=is"}, scratch.path())
+          .resolve();
   CHECK(experiment.machine.array.pes() == 16 * 8);
   CHECK(experiment.dataflow == Dataflow::is);
   CHECK(experiment.machine.dram.device.tRFC == 260);
@@ -87,7 +102,9 @@ TEST_CASE("keys override their base's, and paths are relative to the file that n
 
 TEST_CASE("a description reads back as the same experiment") {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    const std::string described = resolved("precision: {bits: 12, frac: 5}\nworkload: {name: kws, params: {channels: 8}}", Random(seed).machine(512));
+    const std::string described =
+        resolved("precision: {bits: 12, frac: 5}\nworkload: {name: kws, params: {channels: 8}}",
+                 Random(seed).machine(512));
     CHECK(resolved(described) == described);
   }
 }

@@ -91,7 +91,8 @@ TEST_CASE("a target that does not know the extension gets plain transactions") {
   Ledger ledger(1);
   const KernelContext context;
   Accelerator accelerator("accelerator", Clock(sc_time::from_value(1000)), experiment.machine,
-                          expected.plan.scratchpad_bytes, true, commands, ledger);
+                          expected.plan.scratchpad_bytes, true);
+  accelerator.start(commands, ledger);
   PlainMemory memory("memory", style, expected.plan.dram_bytes);
   accelerator.dram().bind(memory.socket);
   host.load(memory.bytes.data(), 0);

@@ -20,8 +20,11 @@ Message parse(const fs::path& file) {
 NdArray array_of(const onnx::TensorProto& tensor) {
   const std::optional<ElementType> type = onnx_import::element_type(tensor.data_type());
   if (!type) throw InputError("the test's data is not a tensor of numbers");
-  NdArray array{*type, {tensor.dims().begin(), tensor.dims().end()}, decode_elements(*type, tensor.raw_data())};
-  if (std::ranges::any_of(array.values, [](double x) { return std::isfinite(x) && std::abs(x) > 1e38; })) {
+  NdArray array{*type,
+                {tensor.dims().begin(), tensor.dims().end()},
+                decode_elements(*type, tensor.raw_data())};
+  if (std::ranges::any_of(array.values,
+                          [](double x) { return std::isfinite(x) && std::abs(x) > 1e38; })) {
     throw InputError("the test's data is not a tensor of numbers that fp32 holds");
   }
   return array;
@@ -33,7 +36,8 @@ std::string prepare(const fs::path& folder, onnx::ModelProto model) {
   onnx::GraphProto& graph = *model.mutable_graph();
   for (int input = 1; input < graph.input_size(); ++input) {
     if (!fs::exists(folder / fmt::format("input_{}.pb", input))) break;  // the model has the rest
-    onnx::TensorProto& tensor = *graph.add_initializer() = parse<onnx::TensorProto>(folder / fmt::format("input_{}.pb", input));
+    onnx::TensorProto& tensor = *graph.add_initializer() =
+        parse<onnx::TensorProto>(folder / fmt::format("input_{}.pb", input));
     tensor.set_name(graph.input(input).name());
   }
   for (onnx::ValueInfoProto& output : *graph.mutable_output()) {
@@ -49,8 +53,10 @@ std::string prepare(const fs::path& folder, onnx::ModelProto model) {
 
 bool matches(const NdArray& ours, const NdArray& expected) {
   const double tolerance = expected.type == ElementType{'f', 2} ? 1e-3 : 1e-4;
-  return ours.shape == expected.shape && std::ranges::equal(ours.values, expected.values, [&](double a, double b) {
-           return a == b || (std::isnan(a) && std::isnan(b)) || std::abs(a - b) <= 1e-5 + tolerance * std::abs(b);
+  return ours.shape == expected.shape &&
+         std::ranges::equal(ours.values, expected.values, [&](double a, double b) {
+           return a == b || (std::isnan(a) && std::isnan(b)) ||
+                  std::abs(a - b) <= 1e-5 + tolerance * std::abs(b);
          });
 }
 
@@ -59,20 +65,27 @@ bool passes(const fs::path& folder, const Scratch& scratch, std::uint64_t seed) 
   const auto model = parse<onnx::ModelProto>(folder / "model.onnx");
   const auto is_tensor = [](const onnx::ValueInfoProto& info) {
     // The tests hold bfloat16 as the uint16 with the same bits.
-    return info.type().has_tensor_type() && info.type().tensor_type().elem_type() != onnx::TensorProto::BFLOAT16;
+    return info.type().has_tensor_type() &&
+           info.type().tensor_type().elem_type() != onnx::TensorProto::BFLOAT16;
   };
-  if (!std::ranges::all_of(model.graph().input(), is_tensor) || !std::ranges::all_of(model.graph().output(), is_tensor)) {
+  if (!std::ranges::all_of(model.graph().input(), is_tensor) ||
+      !std::ranges::all_of(model.graph().output(), is_tensor)) {
     throw InputError("the test's data is not a tensor of numbers");
   }
   Random random(seed);
   Sets sets = random.machine(32768);
-  sets.insert(sets.end(), {"precision=fp32", "detail=" + random.one_of({"event", "register"}), "workload=" + scratch.write("node.onnx", prepare(data, model))});
-  if (fs::file_size(data / "input_0.pb") > 1 << 20) sets.emplace_back("scratchpad=unbounded");
+  sets.insert(sets.end(), {"precision=fp32", "detail=" + random.one_of({"event", "register"}),
+                           "workload=" + scratch.write("node.onnx", prepare(data, model))});
+  if (model.graph().input_size() > 0 && fs::file_size(data / "input_0.pb") > 1 << 20)
+    sets.emplace_back("scratchpad=unbounded");
   const Experiment experiment = settings_of("", sets).resolve();
   run(experiment);
-  const Result result = run(experiment, {{{"", "input", array_of(parse<onnx::TensorProto>(data / "input_0.pb"))}}});
+  const Result result =
+      run(experiment, {{{"", "input", array_of(parse<onnx::TensorProto>(data / "input_0.pb"))}}});
   for (int output = 0; output < model.graph().output_size(); ++output) {
-    if (!matches(result.inference->outputs.at(output), array_of(parse<onnx::TensorProto>(data / fmt::format("output_{}.pb", output))))) return false;
+    if (!matches(result.inference->outputs.at(output),
+                 array_of(parse<onnx::TensorProto>(data / fmt::format("output_{}.pb", output)))))
+      return false;
   }
   return true;
 }
@@ -85,7 +98,8 @@ std::optional<NodeTests> run_node_tests() {
   const Scratch scratch;
   NodeTests tests;
   std::set<fs::path> folders;
-  for (const char* suite : {"node", "pytorch-converted", "pytorch-operator"}) folders.insert(fs::directory_iterator(*root / suite), fs::directory_iterator());
+  for (const char* suite : {"node", "pytorch-converted", "pytorch-operator"})
+    folders.insert(fs::directory_iterator(*root / suite), fs::directory_iterator());
   std::uint64_t seed = 0;
   for (const fs::path& folder : folders) {
     const std::string name = folder.filename().string().substr(std::string_view("test_").size());

@@ -7,10 +7,14 @@ namespace systolab::test {
 
 struct NodeTests {
   int passed = 0;
-  int without_values = 0;     // of constants alone, or of empty tensors, strings or sequences
+  int without_values = 0;  // of constants alone, or of empty tensors, strings or sequences
   int unknown_operators = 0;
   std::map<std::string, std::string> refused;  // with the message
   std::vector<std::string> failed;
+
+  Count total() const {
+    return passed + without_values + unknown_operators + std::ssize(refused) + std::ssize(failed);
+  }
 };
 
 // Nothing if the tests are not installed.

@@ -14,8 +14,10 @@ NdArray first_samples(NdArray array, Count samples) {
 
 Result infer(const fs::path& models, const std::string& name, Sets sets, Count samples = 1000) {
   sets.push_back("workload=" + (models / (name + ".onnx")).string());
-  RunOptions options{{{"", "inputs", first_samples(read_npy(models / (name + ".inputs.npy")), samples)}}};
-  if (const fs::path labels = models / (name + ".labels.npy"); fs::exists(labels)) options.labels = {"", "labels", first_samples(read_npy(labels), samples)};
+  RunOptions options{
+      {{"", "inputs", first_samples(read_npy(models / (name + ".inputs.npy")), samples)}}};
+  if (const fs::path labels = models / (name + ".labels.npy"); fs::exists(labels))
+    options.labels = {"", "labels", first_samples(read_npy(labels), samples)};
   return run(settings_of("", sets).resolve(), options);
 }
 
@@ -34,9 +36,13 @@ TEST_CASE("each reference graph gives the GEMMs of its table") {
     std::vector<std::string> theirs;
     for (std::size_t i = 0; i < result.figures.size(); ++i) {
       const Layer& layer = result.layers()[i];
-      if (layer.macs() > 0) ours.push_back(fmt::format("{} {} {}", layer.groups, fmt::join(layer.shape.items, " "), result.figures[i].counters.array.macs));
+      if (layer.macs() > 0)
+        ours.push_back(fmt::format("{} {} {}", layer.groups, fmt::join(layer.shape.items, " "),
+                                   result.figures[i].counters.array.macs));
     }
-    for (const Row& row : read_csv(table)) theirs.push_back(fmt::format("{} {} {} {} {}", row.at("groups"), row.at("M"), row.at("K"), row.at("N"), row.at("macs")));
+    for (const Row& row : read_csv(table))
+      theirs.push_back(fmt::format("{} {} {} {} {}", row.at("groups"), row.at("M"), row.at("K"),
+                                   row.at("N"), row.at("macs")));
     CHECK(ours == theirs);
     ++graphs;
   }
@@ -61,9 +67,11 @@ TEST_CASE("each int8 model gives its logits bit for bit") {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     Random random(seed);
     Sets sets = random.machine(2560);
-    sets.insert(sets.end(), {seed % 2 == 0 ? "detail=event" : "detail=register", fmt::format("batch={}", random.between(1, 2))});
+    sets.insert(sets.end(), {seed % 2 == 0 ? "detail=event" : "detail=register",
+                             fmt::format("batch={}", random.between(1, 2))});
     CAPTURE(sets);
-    CHECK(infer(*models, name, sets, 3).inference->outputs[0].values == first_samples(logits, 3).values);
+    CHECK(infer(*models, name, sets, 3).inference->outputs[0].values ==
+          first_samples(logits, 3).values);
   }
 }
 
@@ -83,13 +91,17 @@ TEST_CASE("a float model runs in fp32, whatever precision is timed") {
 TEST_CASE("fewer bits cost less energy, and more error") {
   const auto models = reference("models");
   if (!models) return;
-  const auto with = [&](int bits) { return infer(*models, "housing_float", {fmt::format("precision={{bits: {}, frac: {}}}", bits, bits - 4)}); };
+  const auto with = [&](int bits) {
+    return infer(*models, "housing_float",
+                 {fmt::format("precision={{bits: {}, frac: {}}}", bits, bits - 4)});
+  };
   const Result wide = with(16);
   const Result narrow = with(7);
   CHECK(wide.inference->rmse.value() == Approx(0.4473).margin(1e-3));
   CHECK(narrow.inference->rmse.value() > 0.46);
   CHECK(narrow.total.error->rms > 100 * wide.total.error->rms);
-  CHECK(narrow.total.energy.by_component[Component::mac] < wide.total.energy.by_component[Component::mac]);
+  CHECK(narrow.total.energy.by_component[Component::mac] <
+        wide.total.energy.by_component[Component::mac]);
 }
 
 }  // namespace systolab::test

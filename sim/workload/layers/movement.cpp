@@ -39,7 +39,8 @@ Shape joined_shape(const std::vector<View>& inputs, Count axis) {
     Shape others = input.shape;
     if (others.size() == shape.size()) others[axis] = shape[axis];
     if (others != shape) {
-      throw InputError("shapes {} and {} cannot be joined along axis {}: they differ along another", shape_text(inputs[0].shape), shape_text(input.shape), axis);
+      throw InputError("shapes {} and {} cannot be joined along axis {}: they differ along another",
+                       shape_text(inputs[0].shape), shape_text(input.shape), axis);
     }
     shape[axis] += input.shape[axis];
   }

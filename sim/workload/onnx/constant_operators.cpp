@@ -1,8 +1,8 @@
 // The operators with which exporters compute shapes, masks and positions.
 #include <numeric>
 
-#include "sim/workload/layers/vector_op.h"
 #include "sim/workload/layers/movement.h"
+#include "sim/workload/layers/vector_op.h"
 #include "sim/workload/onnx/operators.h"
 
 namespace systolab::onnx_import {
@@ -12,13 +12,15 @@ constexpr ElementType index_type{'i', 8};
 
 void read_constant(Context& node) {
   if (const Attribute* value = node.attribute("value"); value != nullptr && value->array) {
-    return node.outputs.push_back({node.graph.make_constant(value->array->shape, value->array->values), value->array->type});
+    return node.outputs.push_back(
+        {node.graph.make_constant(value->array->shape, value->array->values), value->array->type});
   }
   for (const std::string_view name : {"value_float", "value_floats", "value_int", "value_ints"}) {
     const Attribute* value = node.attribute(name);
     if (value == nullptr) continue;
     const Shape shape = name.ends_with('s') ? Shape{std::ssize(value->numbers)} : Shape{};
-    return node.outputs.push_back({node.graph.number_list(shape, value->numbers), name.starts_with("value_int") ? index_type : ElementType{}});
+    return node.outputs.push_back({node.graph.number_list(shape, value->numbers),
+                                   name.starts_with("value_int") ? index_type : ElementType{}});
   }
   throw InputError("its value is not a dense tensor of numbers");
 }
@@ -28,7 +30,8 @@ void read_constant_of_shape(Context& node) {
   const bool has_value = given != nullptr && given->array && given->array->values;
   const double value = has_value ? given->array->values().at(0) : 0;
   const Shape shape = node.integers("", 0);
-  const View view = node.graph.make_constant(shape, [count = elements_of(shape), value] { return std::vector<double>(count, value); });
+  const View view = node.graph.make_constant(
+      shape, [count = elements_of(shape), value] { return std::vector<double>(count, value); });
   node.outputs.push_back({view, has_value ? given->array->type : ElementType{}});
 }
 
@@ -38,7 +41,9 @@ void read_shape(Context& node) {
   const auto place = [&](Count at) { return std::clamp<Count>(at < 0 ? at + rank : at, 0, rank); };
   const Count first = place(node.integer("start", 0));
   const Count end = std::max(first, place(node.integer("end", rank)));
-  node.outputs.push_back({node.graph.number_list({end - first}, {shape.begin() + first, shape.begin() + end}), index_type});
+  node.outputs.push_back(
+      {node.graph.number_list({end - first}, {shape.begin() + first, shape.begin() + end}),
+       index_type});
 }
 
 void read_range(Context& node) {
@@ -54,15 +59,20 @@ void read_range(Context& node) {
 
 void read_trilu(Context& node) {
   const View input = node.numbers(0);
-  if (input.shape.size() < 2) throw InputError("its input has shape {}, which is not that of matrices", shape_text(input.shape));
+  if (input.shape.size() < 2)
+    throw InputError("its input has shape {}, which is not that of matrices",
+                     shape_text(input.shape));
   const Count rows = input.shape.end()[-2];
   const Count cols = input.shape.back();
   const Count diagonal = node.has(1) ? whole(node.constant(1)[0]) : 0;
-  const View mask = node.graph.make_constant({rows, cols}, [=, upper = node.integer("upper", 1) != 0] {
-    std::vector<double> kept(rows * cols);
-    for (Count i = 0; i < rows * cols; ++i) kept[i] = (upper ? i % cols - i / cols >= diagonal : i % cols - i / cols <= diagonal) ? 1 : 0;
-    return kept;
-  });
+  const View mask =
+      node.graph.make_constant({rows, cols}, [=, upper = node.integer("upper", 1) != 0] {
+        std::vector<double> kept(rows * cols);
+        for (Count i = 0; i < rows * cols; ++i)
+          kept[i] =
+              (upper ? i % cols - i / cols >= diagonal : i % cols - i / cols <= diagonal) ? 1 : 0;
+        return kept;
+      });
   node.give(node.graph.compute("where", {mask, input, 0.0}));
 }
 
@@ -73,16 +83,21 @@ void read_cumulative_sum(Context& node) {
   const Count skipped = node.integer("exclusive", 0) != 0 ? 1 : 0;
   const bool backwards = node.integer("reverse", 0) != 0;
   const Reach reach = tap_reach(size, size, [&](Count output, std::vector<Reach::Tap>& taps) {
-    for (Count at = backwards ? output + skipped : 0; at < (backwards ? size : output + 1 - skipped); ++at) taps.push_back({at});
+    for (Count at = backwards ? output + skipped : 0;
+         at < (backwards ? size : output + 1 - skipped); ++at)
+      taps.push_back({at});
   });
   if (node.graph.is_constant(input)) {
-    return node.give(node.graph.fold(input.shape, {input}, [=, inner = row_major_strides(input.shape)[axis]](const auto& arrays) {
-      std::vector<double> sums(arrays[0].size());
-      for (Count i = 0; i < std::ssize(sums); ++i) {
-        for (const Reach::Tap& tap : (*reach.taps)[i / inner % size]) sums[i] += arrays[0][i + (tap.index - i / inner % size) * inner];
-      }
-      return sums;
-    }));
+    return node.give(
+        node.graph.fold(input.shape, {input},
+                        [=, inner = row_major_strides(input.shape)[axis]](const auto& arrays) {
+                          std::vector<double> sums(arrays[0].size());
+                          for (Count i = 0; i < std::ssize(sums); ++i) {
+                            for (const Reach::Tap& tap : (*reach.taps)[i / inner % size])
+                              sums[i] += arrays[0][i + (tap.index - i / inner % size) * inner];
+                          }
+                          return sums;
+                        }));
   }
   std::vector<std::optional<Reach>> reaches(input.shape.size());
   reaches[axis] = reach;
@@ -93,15 +108,22 @@ void read_cumulative_sum(Context& node) {
 
 // The places, among `shape`'s elements in order, that each row of a constant's indices names.
 std::vector<Count> places_of(Context& node, const Shape& shape, Count depth) {
-  if (depth < 1 || depth > std::ssize(shape) || node.integer("batch_dims", 0) != 0) throw InputError("these indices are not supported");
+  if (depth < 1 || depth > std::ssize(shape) || node.integer("batch_dims", 0) != 0)
+    throw InputError("these indices are not supported");
   const std::vector<double> indices = node.constant(1);
   std::vector<Count> places(indices.size() / depth);
-  for (Count i = 0; i < std::ssize(indices); ++i) places[i / depth] = places[i / depth] * shape[i % depth] + axis_of(whole(indices[i]), shape[i % depth]);
+  for (Count i = 0; i < std::ssize(indices); ++i)
+    places[i / depth] =
+        places[i / depth] * shape[i % depth] + axis_of(whole(indices[i]), shape[i % depth]);
   return places;
 }
 
-View pick_rows(GraphBuilder& graph, const View& data, Count rows, const std::vector<Count>& places, const Shape& shape) {
-  return graph.reshaped(graph.picked(graph.reshaped(data, {rows, elements_of(data.shape) / std::max<Count>(1, rows)}), {places, std::nullopt}), shape);
+View pick_rows(GraphBuilder& graph, const View& data, Count rows, const std::vector<Count>& places,
+               const Shape& shape) {
+  return graph.reshaped(
+      graph.picked(graph.reshaped(data, {rows, elements_of(data.shape) / std::max<Count>(1, rows)}),
+                   {places, std::nullopt}),
+      shape);
 }
 
 void read_gather_nd(Context& node) {
@@ -110,19 +132,25 @@ void read_gather_nd(Context& node) {
   const Count depth = shape.empty() ? 0 : shape.back();
   const std::vector<Count> places = places_of(node, data.shape, depth);
   shape.insert(shape.erase(shape.end() - 1), data.shape.begin() + depth, data.shape.end());
-  node.give_moved(pick_rows(node.graph, data, elements_of({data.shape.begin(), data.shape.begin() + depth}), places, shape));
+  node.give_moved(pick_rows(node.graph, data,
+                            elements_of({data.shape.begin(), data.shape.begin() + depth}), places,
+                            shape));
 }
 
 void read_gather_elements(Context& node) {
   const View& data = node.edge(0).view;
   const Count axis = axis_of(node.integer("axis", 0), data.shape.size());
   View others{0, 0, node.edge(1).view.shape, row_major_strides(data.shape)};
-  if (others.shape.size() != data.shape.size()) throw InputError("its indices do not have the rank of its data");
+  if (others.shape.size() != data.shape.size())
+    throw InputError("its indices do not have the rank of its data");
   const Count stride = std::exchange(others.strides[axis], 0);
   const std::vector<double> indices = node.constant(1);
   std::vector<Count> places;
-  for_each_element(others, [&](Count at) { places.push_back(at + stride * axis_of(whole(indices[places.size()]), data.shape[axis])); });
-  if (!places.empty() && std::ranges::max(places) >= elements_of(data.shape)) throw InputError("its indices reach past its data");
+  for_each_element(others, [&](Count at) {
+    places.push_back(at + stride * axis_of(whole(indices[places.size()]), data.shape[axis]));
+  });
+  if (!places.empty() && std::ranges::max(places) >= elements_of(data.shape))
+    throw InputError("its indices reach past its data");
   node.give_moved(pick_rows(node.graph, data, elements_of(data.shape), places, others.shape));
 }
 
@@ -140,7 +168,9 @@ void read_scatter_nd(Context& node) {
   std::vector<Count> chosen(rows);
   std::iota(chosen.begin(), chosen.end(), 0);
   for (Count i = 0; i < std::ssize(places); ++i) chosen[places[i]] = rows + i;
-  const View both = graph.joined({graph.reshaped(data, {rows, length}), graph.reshaped(node.numbers(2), {std::ssize(places), length})}, 0);
+  const View both = graph.joined({graph.reshaped(data, {rows, length}),
+                                  graph.reshaped(node.numbers(2), {std::ssize(places), length})},
+                                 0);
   node.give(pick_rows(graph, both, both.shape[0], chosen, data.shape));
 }
 
@@ -153,13 +183,19 @@ void add_constant_operators(Operators& operators) {
   operators["Range"] = {at_import, read_range};
   operators["If"] = {at_import, {}};  // import.cpp follows the branch
   operators["Size"] = {at_import, [](Context& node) {
-                         node.outputs.push_back({node.graph.number_list({}, {static_cast<double>(elements_of(node.edge(0).view.shape))}), index_type});
+                         node.outputs.push_back(
+                             {node.graph.number_list(
+                                  {}, {static_cast<double>(elements_of(node.edge(0).view.shape))}),
+                              index_type});
                        }};
-  operators["ReduceProd"] = {at_import, [](Context& node) {
-                               if (node.edge(0).view.shape.size() != 1) throw InputError("it is supported on shapes only");
-                               const std::vector<double> sizes = node.constant(0);
-                               node.give(node.graph.number_list(Shape(node.integer("keepdims", 1) != 0 ? 1 : 0, 1), {std::accumulate(sizes.begin(), sizes.end(), 1.0, std::multiplies{})}));
-                             }};
+  operators["ReduceProd"] = {
+      at_import, [](Context& node) {
+        if (node.edge(0).view.shape.size() != 1) throw InputError("it is supported on shapes only");
+        const std::vector<double> sizes = node.constant(0);
+        node.give(node.graph.number_list(
+            Shape(node.integer("keepdims", 1) != 0 ? 1 : 0, 1),
+            {std::accumulate(sizes.begin(), sizes.end(), 1.0, std::multiplies{})}));
+      }};
   operators["Trilu"] = {on_vector_unit, read_trilu};
   operators["CumSum"] = {on_vector_unit, read_cumulative_sum};
   operators["GatherND"] = {on_vector_unit, read_gather_nd};

@@ -11,29 +11,40 @@ constexpr Count most_folded = Count{1} << 29;
 
 }  // namespace
 
-Count whole(double value) { return std::isnan(value) ? 0 : static_cast<Count>(std::clamp(value, -0x1p53, 0x1p53)); }
+Count whole(double value) {
+  return std::isnan(value) ? 0 : static_cast<Count>(std::clamp(value, -0x1p53, 0x1p53));
+}
 
 View GraphBuilder::make_constant(const Shape& shape, Values values, const std::string& name) {
   if (values && elements_of(shape) > most_folded) {
-    values = [shape]() -> std::vector<double> { throw InputError("a constant of shape {} is past the limit of 2^29 values", shape_text(shape)); };
+    values = [shape]() -> std::vector<double> {
+      throw InputError("a constant of shape {} is past the limit of 2^29 values",
+                       shape_text(shape));
+    };
   }
   return constant(name.empty() ? layer().origin : name, shape, std::move(values));
 }
 
 View GraphBuilder::number_list(const Shape& shape, std::vector<double> values) {
-  return make_constant(shape, [list = std::make_shared<const std::vector<double>>(std::move(values))] { return *list; });
+  return make_constant(
+      shape,
+      [list = std::make_shared<const std::vector<double>>(std::move(values))] { return *list; });
 }
 
 Values GraphBuilder::values_of(const View& view) {
   const Tensor& whole = tensor(view);
   if (!whole.is_constant() || !whole.values) return {};
-  if (view.offset == 0 && is_dense(view) && elements_of(view.shape) == whole.elements()) return whole.values;
-  if (elements_of(view.shape) > most_folded) throw InputError("a constant of shape {} is past the limit of 2^29 values", shape_text(view.shape));
+  if (view.offset == 0 && is_dense(view) && elements_of(view.shape) == whole.elements())
+    return whole.values;
+  if (elements_of(view.shape) > most_folded)
+    throw InputError("a constant of shape {} is past the limit of 2^29 values",
+                     shape_text(view.shape));
   return [view, all = whole.values] { return values_in(view, all()); };
 }
 
-View GraphBuilder::fold(const Shape& shape, const std::vector<View>& from,
-                        const std::function<std::vector<double>(const std::vector<std::vector<double>>&)>& compute) {
+View GraphBuilder::fold(
+    const Shape& shape, const std::vector<View>& from,
+    const std::function<std::vector<double>(const std::vector<std::vector<double>>&)>& compute) {
   auto sources = std::make_shared<std::vector<Values>>();
   bool is_small = elements_of(shape) <= most_eager;
   for (const View& view : from) {
@@ -62,13 +73,17 @@ View GraphBuilder::compute(std::string_view function, const std::vector<Argument
     views.push_back(view ? *view : number_list({}, {std::get<double>(argument)}));
     shape = broadcast_shape(shape, views.back().shape);
   }
-  const auto activation = std::ranges::find_if(views, [&](const View& view) { return !is_constant(view); });
+  const auto activation =
+      std::ranges::find_if(views, [&](const View& view) { return !is_constant(view); });
   if (activation == views.end()) {
     for (View& view : views) view = broadcast(view, shape);
     return fold(shape, views, [evaluate = scalar_function(function).evaluate](const auto& arrays) {
       std::vector<double> results(arrays[0].size());
-      const auto argument = [&](std::size_t which, std::size_t i) { return which < arrays.size() ? arrays[which][i] : 0; };
-      for (std::size_t i = 0; i < results.size(); ++i) results[i] = evaluate(argument(0, i), argument(1, i), argument(2, i));
+      const auto argument = [&](std::size_t which, std::size_t i) {
+        return which < arrays.size() ? arrays[which][i] : 0;
+      };
+      for (std::size_t i = 0; i < results.size(); ++i)
+        results[i] = evaluate(argument(0, i), argument(1, i), argument(2, i));
       return results;
     });
   }
@@ -77,7 +92,8 @@ View GraphBuilder::compute(std::string_view function, const std::vector<Argument
   std::vector<Argument> operands;
   for (const View& given : views) {
     const View view = as_words(given, *activation, std::nullopt);
-    const Values values = elements_of(view.shape) == 1 && !tensor(view).quantisation ? values_of(view) : Values{};
+    const Values values =
+        elements_of(view.shape) == 1 && !tensor(view).quantisation ? values_of(view) : Values{};
     operands.push_back(values ? Argument{values()[0]} : Argument{view});
   }
   return reshaped(apply(*this, function, operands), shape);
@@ -92,23 +108,29 @@ View GraphBuilder::joined(std::vector<View> views, Count axis) {
   const View first = views.at(0);
   std::erase_if(views, [](const View& view) { return elements_of(view.shape) == 0; });
   if (views.empty()) return first;
-  if (!std::ranges::all_of(views, [&](const View& view) { return is_constant(view); })) return concat(*this, views, axis);
+  if (!std::ranges::all_of(views, [&](const View& view) { return is_constant(view); }))
+    return concat(*this, views, axis);
   const Shape shape = joined_shape(views, axis);
   const Count outer = elements_of({shape.begin(), shape.begin() + axis});
   return fold(shape, views, [outer](const auto& arrays) {
     std::vector<double> values;
     for (Count part = 0; part < outer; ++part) {
-      for (const auto& array : arrays) values.insert(values.end(), array.begin() + part * std::ssize(array) / outer, array.begin() + (part + 1) * std::ssize(array) / outer);
+      for (const auto& array : arrays)
+        values.insert(values.end(), array.begin() + part * std::ssize(array) / outer,
+                      array.begin() + (part + 1) * std::ssize(array) / outer);
     }
     return values;
   });
 }
 
-View GraphBuilder::picked(const View& view, const std::vector<std::optional<std::vector<Count>>>& indices, double padding) {
+View GraphBuilder::picked(const View& view,
+                          const std::vector<std::optional<std::vector<Count>>>& indices,
+                          double padding) {
   if (!is_constant(view)) {
     std::vector<std::optional<Reach>> reaches;
     for (std::size_t axis = 0; axis < indices.size(); ++axis) {
-      reaches.push_back(indices[axis] ? std::optional(pick(view.shape[axis], *indices[axis])) : std::nullopt);
+      reaches.push_back(indices[axis] ? std::optional(pick(view.shape[axis], *indices[axis]))
+                                      : std::nullopt);
     }
     return resample(*this, view, reaches, padding);
   }
@@ -123,7 +145,9 @@ View GraphBuilder::picked(const View& view, const std::vector<std::optional<std:
       std::vector<double> values;
       for (Count part = 0; part < outer; ++part) {
         for (const Count index : chosen) {
-          for (Count i = 0; i < inner; ++i) values.push_back(index == Reach::padding ? padding : arrays[0][(part * size + index) * inner + i]);
+          for (Count i = 0; i < inner; ++i)
+            values.push_back(
+                index == Reach::padding ? padding : arrays[0][(part * size + index) * inner + i]);
         }
       }
       return values;
@@ -137,15 +161,19 @@ View GraphBuilder::numbers(const Edge& edge) {
   if (!edge.is_words || !quantisation) return edge.view;
   const double zero = quantisation->zeros[0] + quantisation->offset;
   if (quantisation->scales[0] == 1 && zero == 0) return edge.view;
-  return compute("round", {compute("multiply_add", {edge.view, 1 / double{quantisation->scales[0]}, zero})});
+  return compute("round",
+                 {compute("multiply_add", {edge.view, 1 / double{quantisation->scales[0]}, zero})});
 }
 
 View GraphBuilder::as_words(View view, const View& beside, std::optional<Count> filter_axis) {
   const auto found = quantised_constants.find(view.tensor);
-  if (found == quantised_constants.end() || !tensor(beside).quantisation || found->second.quantisation.bits > 16) return view;
+  if (found == quantised_constants.end() || !tensor(beside).quantisation ||
+      found->second.quantisation.bits > 16)
+    return view;
   const auto& [words, quantisation, axis] = found->second;
   if (quantisation.scales.size() > 1 &&
-      (!filter_axis || view.shape[*filter_axis] != words.shape[axis] || view.strides[*filter_axis] != row_major_strides(words.shape)[axis])) {
+      (!filter_axis || view.shape[*filter_axis] != words.shape[axis] ||
+       view.strides[*filter_axis] != row_major_strides(words.shape)[axis])) {
     return view;
   }
   const Values values = values_of(words);
@@ -160,13 +188,18 @@ View GraphBuilder::as_words(View view, const View& beside, std::optional<Count> 
 }
 
 const Edge& Context::edge(std::size_t input) const {
-  if (input >= inputs_.size() || !inputs_[input]) throw InputError("its input {} is missing", input + 1);
+  if (input >= inputs_.size() || !inputs_[input])
+    throw InputError("its input {} is missing", input + 1);
   return *inputs_[input];
 }
 
 std::vector<double> Context::constant(std::size_t input) {
   const Values values = graph.values_of(edge(input).view);
-  if (!values) throw InputError("its input {} must be a constant with values; shapes that depend on the data are not supported", input + 1);
+  if (!values)
+    throw InputError(
+        "its input {} must be a constant with values; shapes that depend on the data are not "
+        "supported",
+        input + 1);
   return values();
 }
 
@@ -180,7 +213,9 @@ double Context::number(std::string_view name, double otherwise) const {
   return given != nullptr && !given->numbers.empty() ? given->numbers[0] : otherwise;
 }
 
-Count Context::integer(std::string_view name, Count otherwise) const { return whole(number(name, static_cast<double>(otherwise))); }
+Count Context::integer(std::string_view name, Count otherwise) const {
+  return whole(number(name, static_cast<double>(otherwise)));
+}
 
 std::string Context::text(std::string_view name, const std::string& otherwise) const {
   const Attribute* given = attribute(name);
@@ -190,11 +225,15 @@ std::string Context::text(std::string_view name, const std::string& otherwise) c
 Shape Context::integers(std::string_view name, std::optional<std::size_t> input) {
   const Attribute* given = attribute(name);
   Shape list;
-  for (const double value : given ? given->numbers : input && has(*input) ? constant(*input) : std::vector<double>{}) list.push_back(whole(value));
+  for (const double value : given                 ? given->numbers
+                            : input&& has(*input) ? constant(*input)
+                                                  : std::vector<double>{})
+    list.push_back(whole(value));
   return list;
 }
 
-Context Context::with_inputs(const std::string& plain_op, std::vector<std::optional<Edge>> inputs) const {
+Context Context::with_inputs(const std::string& plain_op,
+                             std::vector<std::optional<Edge>> inputs) const {
   Context plain(*this, plain_op);
   plain.inputs_ = std::move(inputs);
   return plain;

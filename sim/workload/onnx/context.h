@@ -33,8 +33,9 @@ class GraphBuilder : public Builder {
   // Absent if the constant has none.
   Values values_of(const View& view);
   // A constant that is computed from others, if they all have values.
-  View fold(const Shape& shape, const std::vector<View>& from,
-            const std::function<std::vector<double>(const std::vector<std::vector<double>>&)>& compute);
+  View fold(
+      const Shape& shape, const std::vector<View>& from,
+      const std::function<std::vector<double>(const std::vector<std::vector<double>>&)>& compute);
   // A constant as a whole tensor of its own.
   View materialise(const View& view);
 
@@ -42,19 +43,24 @@ class GraphBuilder : public Builder {
   View compute(std::string_view function, const std::vector<Argument>& arguments);
   View reshaped(const View& view, const Shape& shape);
   View joined(std::vector<View> views, Count axis);
-  View picked(const View& view, const std::vector<std::optional<std::vector<Count>>>& indices, double padding = 0);
+  View picked(const View& view, const std::vector<std::optional<std::vector<Count>>>& indices,
+              double padding = 0);
 
   // The numbers that an edge stands for.
   View numbers(const Edge& edge);
-  // A dequantised constant as its words, if `beside` is quantised too and the scales are one, or lie
-  // along the view's `filter_axis`. Otherwise the view itself.
+  // A dequantised constant as its words, if `beside` is quantised too and the scales are one, or
+  // lie along the view's `filter_axis`. Otherwise the view itself.
   View as_words(View view, const View& beside, std::optional<Count> filter_axis);
 };
 
 class Context {
  public:
   Context(GraphBuilder& builder, const GraphNode& node, std::vector<std::optional<Edge>> inputs)
-      : graph(builder), op(node.op), wanted_outputs(node.outputs.size()), node_(node), inputs_(std::move(inputs)) {}
+      : graph(builder),
+        op(node.op),
+        wanted_outputs(node.outputs.size()),
+        node_(node),
+        inputs_(std::move(inputs)) {}
 
   GraphBuilder& graph;
   const std::string op;
@@ -62,7 +68,9 @@ class Context {
   std::vector<Edge> outputs;
 
   std::size_t input_count() const { return inputs_.size(); }
-  bool has(std::size_t input) const { return input < inputs_.size() && inputs_[input] && elements_of(inputs_[input]->view.shape) > 0; }
+  bool has(std::size_t input) const {
+    return input < inputs_.size() && inputs_[input] && elements_of(inputs_[input]->view.shape) > 0;
+  }
   const Edge& edge(std::size_t input) const;
   View numbers(std::size_t input) { return graph.numbers(edge(input)); }
   // The values of an input that must be a constant.
@@ -83,7 +91,8 @@ class Context {
   Context with_inputs(const std::string& plain_op, std::vector<std::optional<Edge>> inputs) const;
 
  private:
-  Context(const Context& other, std::string plain_op) : graph(other.graph), op(std::move(plain_op)), wanted_outputs(1), node_(other.node_) {}
+  Context(const Context& other, std::string plain_op)
+      : graph(other.graph), op(std::move(plain_op)), wanted_outputs(1), node_(other.node_) {}
 
   const GraphNode& node_;
   std::vector<std::optional<Edge>> inputs_;

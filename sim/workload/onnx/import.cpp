@@ -11,7 +11,8 @@ namespace {
 
 class Importer {
  public:
-  Importer(const std::filesystem::path& file, const Node* parameters, bool skips) : model_(read_model(file)), parameters_(parameters), skips_(skips) {
+  Importer(const std::filesystem::path& file, const Node* parameters, bool skips)
+      : model_(read_model(file)), parameters_(parameters), skips_(skips) {
     builder_.file = file.string();
     builder_.opset = model_.opset;
     builder_.network.name = file.stem().string();
@@ -28,9 +29,11 @@ class Importer {
       std::vector<Port> outputs;
       for (const Declaration& output : graph.outputs) {
         const Edge& edge = find(output.name);
-        outputs.push_back({output.name, edge.view, edge.type.kind == 'f' ? std::nullopt : std::optional(edge.type)});
+        outputs.push_back({output.name, edge.view,
+                           edge.type.kind == 'f' ? std::nullopt : std::optional(edge.type)});
         // An integer that is not a word is still a plain number in a quantised tensor.
-        if (!edge.is_words && outputs.back().words && builder_.tensor(edge.view).quantisation) outputs.back().words.reset();
+        if (!edge.is_words && outputs.back().words && builder_.tensor(edge.view).quantisation)
+          outputs.back().words.reset();
       }
       std::vector<Port>& ports = builder_.network.outputs;
       ports.insert(ports.begin(), outputs.begin(), outputs.end());
@@ -50,10 +53,15 @@ class Importer {
     if (unknown.empty()) return;
     std::string list;
     for (const auto& [op, nodes] : unknown) list += fmt::format("\n  {}: {}", op, join(nodes));
-    throw InputError("{}: these operators are not supported, in these nodes:{}\n--skip-unsupported runs the rest, and `systolab list operators` shows what is known", builder_.file, list);
+    throw InputError(
+        "{}: these operators are not supported, in these nodes:{}\n--skip-unsupported runs the "
+        "rest, and `systolab list operators` shows what is known",
+        builder_.file, list);
   }
 
-  std::string tensor_name(const std::string& name) const { return fmt::format("{}: the tensor `{}`", builder_.file, name); }
+  std::string tensor_name(const std::string& name) const {
+    return fmt::format("{}: the tensor `{}`", builder_.file, name);
+  }
 
   void add_inputs(const Graph& graph) {
     std::set<std::string> constants = absent_weights(graph);
@@ -71,18 +79,22 @@ class Importer {
       if (edge.type.kind != 'f') builder_.network.inputs.back().words = edge.type;
       edge.is_words = edge.type.bytes == 1 && edge.type.kind != 'b';
       const Word offset = edge.type.kind == 'u' ? 128 : 0;
-      if (edge.is_words) builder_.tensor(edge.view).quantisation = Quantisation{{1}, {-offset}, 8, offset};
+      if (edge.is_words)
+        builder_.tensor(edge.view).quantisation = Quantisation{{1}, {-offset}, 8, offset};
     }
   }
 
   const Edge& find(const std::string& name) const {
     const auto edge = edges_.find(name);
-    if (edge == edges_.end()) throw InputError("nothing that is supported makes the tensor `{}` before it is used", name);
+    if (edge == edges_.end())
+      throw InputError("nothing that is supported makes the tensor `{}` before it is used", name);
     return edge->second;
   }
 
   void add_nodes(const Graph& graph) {
-    for (const auto& [name, array] : graph.initializers) edges_[name] = {builder_.make_constant(array.shape, array.values, tensor_name(name)), array.type};
+    for (const auto& [name, array] : graph.initializers)
+      edges_[name] = {builder_.make_constant(array.shape, array.values, tensor_name(name)),
+                      array.type};
     for (const GraphNode& node : graph.nodes) {
       const std::string origin = fmt::format("the {} node `{}`", node.op, node.name);
       builder_.begin_layer(node.name, boost::to_lower_copy(node.op), builder_.file + ": " + origin);
@@ -91,7 +103,10 @@ class Importer {
       } catch (const std::exception& error) {
         const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
         if (!is_input && dynamic_cast<const std::out_of_range*>(&error) == nullptr) throw;
-        if (!skips_) throw InputError("{}: {}", origin, is_input ? error.what() : "an input or an attribute has too few elements");
+        if (!skips_)
+          throw InputError(
+              "{}: {}", origin,
+              is_input ? error.what() : "an input or an attribute has too few elements");
         skip(node, graph);
       }
     }
@@ -102,17 +117,21 @@ class Importer {
     if (known == operators().end()) throw InputError("this operator is not supported");
     if (node.outputs.empty()) return;
     std::vector<std::optional<Edge>> inputs;
-    for (const std::string& name : node.inputs) inputs.push_back(name.empty() ? std::nullopt : std::optional(find(name)));
+    for (const std::string& name : node.inputs)
+      inputs.push_back(name.empty() ? std::nullopt : std::optional(find(name)));
     Context context(builder_, node, std::move(inputs));
     if (node.op == "If") {
-      const Attribute* branch = context.attribute(context.constant(0).at(0) != 0 ? "then_branch" : "else_branch");
+      const Attribute* branch =
+          context.attribute(context.constant(0).at(0) != 0 ? "then_branch" : "else_branch");
       if (branch == nullptr || !branch->graph) throw InputError("a branch is missing");
       add_nodes(*branch->graph);
-      for (const Declaration& output : branch->graph->outputs) context.outputs.push_back(find(output.name));
+      for (const Declaration& output : branch->graph->outputs)
+        context.outputs.push_back(find(output.name));
     } else {
       known->second.read(context);
     }
-    for (std::size_t i = 0; i < std::min(node.outputs.size(), context.outputs.size()); ++i) edges_[node.outputs[i]] = context.outputs[i];
+    for (std::size_t i = 0; i < std::min(node.outputs.size(), context.outputs.size()); ++i)
+      edges_[node.outputs[i]] = context.outputs[i];
   }
 
   // The node's inputs become outputs of the network, and its outputs inputs. They have the shapes
@@ -134,7 +153,8 @@ class Importer {
         const auto stated = std::ranges::find(*declarations, name, &Declaration::name);
         if (stated == declarations->end() || !stated->shape) continue;
         shape.resize(stated->shape->size(), 1);
-        for (std::size_t axis = 0; axis < shape.size(); ++axis) shape[axis] = (*stated->shape)[axis].size > 0 ? (*stated->shape)[axis].size : shape[axis];
+        for (std::size_t axis = 0; axis < shape.size(); ++axis)
+          shape[axis] = (*stated->shape)[axis].size > 0 ? (*stated->shape)[axis].size : shape[axis];
       }
       for (Count& size : shape) size = std::max<Count>(size, 1);
       edges_[name] = {builder_.input(name, shape), {}};
@@ -153,7 +173,9 @@ class Importer {
 const Operators& operators() {
   static const Operators all = [] {
     Operators known;
-    for (const auto add : {add_matrix_operators, add_elementwise_operators, add_reduction_operators, add_movement_operators, add_constant_operators, add_quantised_operators}) add(known);
+    for (const auto add : {add_matrix_operators, add_elementwise_operators, add_reduction_operators,
+                           add_movement_operators, add_constant_operators, add_quantised_operators})
+      add(known);
     return known;
   }();
   return all;
@@ -161,7 +183,8 @@ const Operators& operators() {
 
 }  // namespace onnx_import
 
-Network import_onnx(const std::filesystem::path& file, const Node* parameters, bool skip_unsupported) {
+Network import_onnx(const std::filesystem::path& file, const Node* parameters,
+                    bool skip_unsupported) {
   return onnx_import::Importer(file, parameters, skip_unsupported).read();
 }
 

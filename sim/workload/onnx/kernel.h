@@ -8,13 +8,17 @@ namespace systolab::onnx_import {
 
 inline Kernel read_kernel(Context& node, const View& input, const Shape& sizes) {
   if (input.shape.size() != sizes.size() + 2) {
-    throw InputError("a kernel of shape {} does not fit an input of shape {}", shape_text(sizes), shape_text(input.shape));
+    throw InputError("a kernel of shape {} does not fit an input of shape {}", shape_text(sizes),
+                     shape_text(input.shape));
   }
   const auto list = [&](std::string_view name, std::size_t length, Count otherwise) {
     Shape values = node.integers(name);
     if (values.empty()) values.assign(length, otherwise);
-    if (values.size() != length) throw InputError("`{}` has {} values, and needs {}", name, values.size(), length);
-    if (std::ranges::any_of(values, [&](Count value) { return value < otherwise || value > Count{1} << 30; })) throw InputError("`{}` is out of range", name);
+    if (values.size() != length)
+      throw InputError("`{}` has {} values, and needs {}", name, values.size(), length);
+    if (std::ranges::any_of(
+            values, [&](Count value) { return value < otherwise || value > Count{1} << 30; }))
+      throw InputError("`{}` is out of range", name);
     return values;
   };
   const Shape strides = list("strides", sizes.size(), 1);
@@ -23,8 +27,10 @@ inline Kernel read_kernel(Context& node, const View& input, const Shape& sizes) 
   const std::string padding = node.text("auto_pad", "NOTSET");
   Kernel kernel;
   for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-    kernel.push_back({std::clamp<Count>(sizes[axis], 0, Count{1} << 31), strides[axis], dilations[axis], pads[axis], pads[axis + sizes.size()]});
-    if (padding.starts_with("SAME")) kernel.back().pad_same(input.shape[axis + 2], padding == "SAME_UPPER");
+    kernel.push_back({std::clamp<Count>(sizes[axis], 0, Count{1} << 31), strides[axis],
+                      dilations[axis], pads[axis], pads[axis + sizes.size()]});
+    if (padding.starts_with("SAME"))
+      kernel.back().pad_same(input.shape[axis + 2], padding == "SAME_UPPER");
   }
   return kernel;
 }

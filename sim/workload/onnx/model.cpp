@@ -16,7 +16,8 @@ using onnx::TensorProto;
 std::vector<double> decode(const TensorProto& tensor, ElementType type, std::string_view bytes) {
   if (tensor.data_type() != TensorProto::BFLOAT16) return decode_elements(type, bytes);
   std::vector<double> values = decode_elements({'u', 2}, bytes);
-  for (double& value : values) value = std::bit_cast<float>(static_cast<std::uint32_t>(value) << 16);
+  for (double& value : values)
+    value = std::bit_cast<float>(static_cast<std::uint32_t>(value) << 16);
   return values;
 }
 
@@ -27,7 +28,9 @@ std::vector<double> inline_values(const TensorProto& tensor, ElementType type) {
     return decode(tensor, type, {reinterpret_cast<const char*>(bits.data()), bits.size() * 2});
   }
   std::vector<double> values;
-  const auto append = [&](const auto& field) { values.insert(values.end(), field.begin(), field.end()); };
+  const auto append = [&](const auto& field) {
+    values.insert(values.end(), field.begin(), field.end());
+  };
   append(tensor.float_data());
   append(tensor.double_data());
   append(tensor.int32_data());
@@ -38,10 +41,12 @@ std::vector<double> inline_values(const TensorProto& tensor, ElementType type) {
 
 class Reader {
  public:
-  explicit Reader(const fs::path& file) : file_(file), folder_(fs::weakly_canonical(fs::absolute(file).parent_path())) {
+  explicit Reader(const fs::path& file)
+      : file_(file), folder_(fs::weakly_canonical(fs::absolute(file).parent_path())) {
     std::ifstream in = open_file(file);
     if (!model_->ParseFromIstream(&in) || !model_->has_graph()) {
-      throw InputError("{}: this is not an ONNX model, or it is cut short; export it again", file.string());
+      throw InputError("{}: this is not an ONNX model, or it is cut short; export it again",
+                       file.string());
     }
   }
 
@@ -56,7 +61,8 @@ class Reader {
  private:
   Graph graph_of(const onnx::GraphProto& proto) const {
     Graph graph;
-    for (const TensorProto& tensor : proto.initializer()) graph.initializers.emplace_back(tensor.name(), array_of(tensor));
+    for (const TensorProto& tensor : proto.initializer())
+      graph.initializers.emplace_back(tensor.name(), array_of(tensor));
     for (const auto& node : proto.node()) graph.nodes.push_back(node_of(node));
     for (const auto& info : proto.input()) graph.inputs.push_back(declaration_of(info));
     for (const auto& info : proto.output()) graph.outputs.push_back(declaration_of(info));
@@ -66,16 +72,24 @@ class Reader {
 
   GraphNode node_of(const onnx::NodeProto& proto) const {
     // onnxruntime's own operators are known by their names alone.
-    const bool standard = proto.domain().empty() || proto.domain() == "ai.onnx" || proto.domain() == "com.microsoft";
-    GraphNode node{standard ? proto.op_type() : proto.domain() + "." + proto.op_type(), proto.name(), {proto.input().begin(), proto.input().end()}, {proto.output().begin(), proto.output().end()}, {}};
+    const bool standard =
+        proto.domain().empty() || proto.domain() == "ai.onnx" || proto.domain() == "com.microsoft";
+    GraphNode node{standard ? proto.op_type() : proto.domain() + "." + proto.op_type(),
+                   proto.name(),
+                   {proto.input().begin(), proto.input().end()},
+                   {proto.output().begin(), proto.output().end()},
+                   {}};
     if (node.name.empty() && !node.outputs.empty()) node.name = node.outputs[0];
     for (const auto& given : proto.attribute()) {
       Attribute& attribute = node.attributes[given.name()];
       attribute.numbers.assign(given.ints().begin(), given.ints().end());
-      attribute.numbers.insert(attribute.numbers.end(), given.floats().begin(), given.floats().end());
+      attribute.numbers.insert(attribute.numbers.end(), given.floats().begin(),
+                               given.floats().end());
       attribute.texts.assign(given.strings().begin(), given.strings().end());
-      if (given.has_i() || given.type() == onnx::AttributeProto::INT) attribute.numbers = {static_cast<double>(given.i())};
-      if (given.has_f() || given.type() == onnx::AttributeProto::FLOAT) attribute.numbers = {given.f()};
+      if (given.has_i() || given.type() == onnx::AttributeProto::INT)
+        attribute.numbers = {static_cast<double>(given.i())};
+      if (given.has_f() || given.type() == onnx::AttributeProto::FLOAT)
+        attribute.numbers = {given.f()};
       if (given.has_s()) attribute.texts = {given.s()};
       if (given.has_t()) attribute.array = array_of(given.t());
       if (given.has_g()) attribute.graph = std::make_shared<Graph>(graph_of(given.g()));
@@ -88,24 +102,35 @@ class Reader {
     Declaration declaration{info.name(), element_type(tensor.elem_type()), {}};
     if (!tensor.has_shape()) return declaration;
     auto& shape = declaration.shape.emplace();
-    for (const auto& dim : tensor.shape().dim()) shape.push_back({dim.has_dim_value() ? dim.dim_value() : -1, dim.dim_param()});
+    for (const auto& dim : tensor.shape().dim())
+      shape.push_back({dim.has_dim_value() ? dim.dim_value() : -1, dim.dim_param()});
     return declaration;
   }
 
   Array array_of(const TensorProto& tensor) const {
     // A type without a reader, such as int4 or float8, can still be timed.
     const std::optional<ElementType> known = element_type(tensor.data_type());
-    Array array{known.value_or(ElementType{'i', 1}), {tensor.dims().begin(), tensor.dims().end()}, {}};
+    Array array{
+        known.value_or(ElementType{'i', 1}), {tensor.dims().begin(), tensor.dims().end()}, {}};
     const Count elements = elements_of(array.shape);
     const bool external = tensor.data_location() == TensorProto::EXTERNAL;
-    const bool is_empty = !tensor.has_raw_data() && tensor.float_data_size() + tensor.double_data_size() + tensor.int32_data_size() + tensor.int64_data_size() + tensor.uint64_data_size() == 0;
+    const bool is_empty =
+        !tensor.has_raw_data() && tensor.float_data_size() + tensor.double_data_size() +
+                                          tensor.int32_data_size() + tensor.int64_data_size() +
+                                          tensor.uint64_data_size() ==
+                                      0;
     if (!known || (!external && is_empty && elements > 0)) return array;
     const Values read = external ? external_values(tensor, array.type, elements * array.type.bytes)
-                                 : [model = model_, &tensor, type = array.type] { return inline_values(tensor, type); };
+                                 : [model = model_, &tensor, type = array.type] {
+                                     return inline_values(tensor, type);
+                                   };
     if (!read) return array;
-    array.values = [read, elements, what = fmt::format("{}: the tensor `{}`", file_.string(), tensor.name())] {
+    array.values = [read, elements,
+                    what = fmt::format("{}: the tensor `{}`", file_.string(), tensor.name())] {
       std::vector<double> values = read();
-      if (std::ssize(values) != elements) throw InputError("{} has {} values, and its shape needs {}; export the model again", what, values.size(), elements);
+      if (std::ssize(values) != elements)
+        throw InputError("{} has {} values, and its shape needs {}; export the model again", what,
+                         values.size(), elements);
       return values;
     };
     return array;
@@ -116,16 +141,21 @@ class Reader {
     Count offset = 0;
     for (const auto& entry : tensor.external_data()) {
       if (entry.key() == "location") location = entry.value();
-      if (entry.key() == "offset") std::from_chars(entry.value().data(), entry.value().data() + entry.value().size(), offset);
+      if (entry.key() == "offset")
+        std::from_chars(entry.value().data(), entry.value().data() + entry.value().size(), offset);
     }
     const fs::path file = fs::weakly_canonical(folder_ / location);
     const fs::path relative = file.lexically_relative(folder_);
     if (relative.empty() || *relative.begin() == "..") {
-      throw InputError("{}: the weights `{}` are in {}, outside the model's folder; move that file beside the model", file_.string(), tensor.name(), location.string());
+      throw InputError(
+          "{}: the weights `{}` are in {}, outside the model's folder; move that file beside the "
+          "model",
+          file_.string(), tensor.name(), location.string());
     }
     if (!fs::is_regular_file(file)) return {};
     return [=, model = model_, &tensor] {
-      if (offset < 0 || offset > static_cast<Count>(fs::file_size(file)) - bytes) throw InputError("{}: it ends before the weights `{}` do", file.string(), tensor.name());
+      if (offset < 0 || offset > static_cast<Count>(fs::file_size(file)) - bytes)
+        throw InputError("{}: it ends before the weights `{}` do", file.string(), tensor.name());
       std::string data(bytes, '\0');
       open_file(file).seekg(offset).read(data.data(), bytes);
       return decode(tensor, type, data);
@@ -140,9 +170,12 @@ class Reader {
 
 std::optional<ElementType> element_type(int data_type) {
   static const std::map<int, ElementType> types{
-      {TensorProto::FLOAT, {'f', 4}},  {TensorProto::DOUBLE, {'f', 8}}, {TensorProto::FLOAT16, {'f', 2}}, {TensorProto::BFLOAT16, {'f', 2}},
-      {TensorProto::INT8, {'i', 1}},   {TensorProto::INT16, {'i', 2}},  {TensorProto::INT32, {'i', 4}},   {TensorProto::INT64, {'i', 8}},
-      {TensorProto::UINT8, {'u', 1}},  {TensorProto::UINT16, {'u', 2}}, {TensorProto::UINT32, {'u', 4}},  {TensorProto::UINT64, {'u', 8}},
+      {TensorProto::FLOAT, {'f', 4}},   {TensorProto::DOUBLE, {'f', 8}},
+      {TensorProto::FLOAT16, {'f', 2}}, {TensorProto::BFLOAT16, {'f', 2}},
+      {TensorProto::INT8, {'i', 1}},    {TensorProto::INT16, {'i', 2}},
+      {TensorProto::INT32, {'i', 4}},   {TensorProto::INT64, {'i', 8}},
+      {TensorProto::UINT8, {'u', 1}},   {TensorProto::UINT16, {'u', 2}},
+      {TensorProto::UINT32, {'u', 4}},  {TensorProto::UINT64, {'u', 8}},
       {TensorProto::BOOL, {'b', 1}}};
   const auto found = types.find(data_type);
   return found == types.end() ? std::nullopt : std::optional(found->second);

@@ -12,12 +12,16 @@ using Combine = Stencil::Combine;
 // The largest of some words is the word of the largest value, so these need no dequantising.
 void read_max_pool(Context& node) {
   const View& input = node.edge(0).view;
-  node.give_moved(pool(node.graph, input, {Combine::max, read_kernel(node, input, node.integers("kernel_shape")), node.integer("ceil_mode", 0) != 0, false}));
+  node.give_moved(pool(node.graph, input,
+                       {Combine::max, read_kernel(node, input, node.integers("kernel_shape")),
+                        node.integer("ceil_mode", 0) != 0, false}));
 }
 
 void read_average_pool(Context& node) {
   const View input = node.numbers(0);
-  node.give(pool(node.graph, input, {Combine::mean, read_kernel(node, input, node.integers("kernel_shape")), node.integer("ceil_mode", 0) != 0, node.integer("count_include_pad", 0) != 0}));
+  node.give(pool(node.graph, input,
+                 {Combine::mean, read_kernel(node, input, node.integers("kernel_shape")),
+                  node.integer("ceil_mode", 0) != 0, node.integer("count_include_pad", 0) != 0}));
 }
 
 View reduced(Context& node, const View& input, Combine combine, Shape axes) {
@@ -28,26 +32,35 @@ View reduced(Context& node, const View& input, Combine combine, Shape axes) {
   Shape shape;
   for (const Count axis : axes_from(0, rank)) {
     const bool is_reduced = std::ranges::count(axes, axis) > 0;
-    if (!is_reduced || node.integer("keepdims", 1) != 0) shape.push_back(is_reduced ? 1 : input.shape[axis]);
+    if (!is_reduced || node.integer("keepdims", 1) != 0)
+      shape.push_back(is_reduced ? 1 : input.shape[axis]);
   }
-  if (!node.graph.is_constant(input) || elements_of(shape) > 1 || combine == Combine::index_of_max || elements_of(input.shape) == 0) {
+  if (!node.graph.is_constant(input) || elements_of(shape) > 1 ||
+      combine == Combine::index_of_max || elements_of(input.shape) == 0) {
     return node.graph.reshaped(reduce(node.graph, input, combine, axes), shape);
   }
   return node.graph.fold(shape, {input}, [combine](const auto& arrays) {
     const double sum = std::accumulate(arrays[0].begin(), arrays[0].end(), 0.0);
     const auto [low, high] = std::ranges::minmax(arrays[0]);
-    return std::vector{combine == Combine::max ? high : combine == Combine::min ? low : combine == Combine::sum ? sum : sum / static_cast<double>(arrays[0].size())};
+    return std::vector{combine == Combine::max   ? high
+                       : combine == Combine::min ? low
+                       : combine == Combine::sum ? sum
+                                                 : sum / static_cast<double>(arrays[0].size())};
   });
 }
 
-View reduced(Context& node, const View& input, Combine combine) { return reduced(node, input, combine, node.integers("axes", 1)); }
+View reduced(Context& node, const View& input, Combine combine) {
+  return reduced(node, input, combine, node.integers("axes", 1));
+}
 
 // Before opset 13, a row was everything from `axis` on.
 void read_softmax(Context& node) {
   const View input = node.numbers(0);
   const bool one_axis = node.graph.opset >= 13;
-  const Count axis = axis_of(node.integer("axis", one_axis || input.shape.size() < 2 ? -1 : 1), input.shape.size());
-  node.give(along_rows(node.graph, input, Softmax{node.op == "LogSoftmax"}, one_axis ? Shape{axis} : axes_from(axis, input.shape.size())));
+  const Count axis = axis_of(node.integer("axis", one_axis || input.shape.size() < 2 ? -1 : 1),
+                             input.shape.size());
+  node.give(along_rows(node.graph, input, Softmax{node.op == "LogSoftmax"},
+                       one_axis ? Shape{axis} : axes_from(axis, input.shape.size())));
 }
 
 // A vector along the channels of `input`, shaped so that it broadcasts.
@@ -59,27 +72,35 @@ View by_channel(Context& node, std::size_t index, const View& input) {
 }
 
 void read_batch_norm(Context& node) {
-  if (node.integer("training_mode", 0) != 0) throw InputError("it is in training mode; export the model for inference");
+  if (node.integer("training_mode", 0) != 0)
+    throw InputError("it is in training mode; export the model for inference");
   GraphBuilder& graph = node.graph;
   const View input = node.numbers(0);
-  const View deviation = graph.compute("sqrt", {graph.compute("add", {by_channel(node, 4, input), node.number("epsilon", 1e-5)})});
+  const View deviation = graph.compute(
+      "sqrt", {graph.compute("add", {by_channel(node, 4, input), node.number("epsilon", 1e-5)})});
   const View scale = graph.compute("divide", {by_channel(node, 1, input), deviation});
-  const View shift = graph.compute("subtract", {by_channel(node, 2, input), graph.compute("multiply", {by_channel(node, 3, input), scale})});
+  const View shift = graph.compute(
+      "subtract",
+      {by_channel(node, 2, input), graph.compute("multiply", {by_channel(node, 3, input), scale})});
   node.give(graph.compute("multiply_add", {input, scale, shift}));
 }
 
 void read_layer_norm(Context& node) {
   const View input = node.numbers(0);
-  const Shape axes = axes_from(axis_of(node.integer("axis", -1), input.shape.size()), input.shape.size());
+  const Shape axes =
+      axes_from(axis_of(node.integer("axis", -1), input.shape.size()), input.shape.size());
   const double epsilon = node.number("epsilon", 1e-5);
   std::vector<View> affine{node.numbers(1)};
   if (node.has(2)) affine.push_back(node.numbers(2));
-  node.give(along_rows(node.graph, input, Normalise{epsilon, node.op == "LayerNormalization"}, axes, affine));
+  node.give(along_rows(node.graph, input, Normalise{epsilon, node.op == "LayerNormalization"}, axes,
+                       affine));
   if (node.wanted_outputs == 1 || node.op != "LayerNormalization") return;
 
   GraphBuilder& graph = node.graph;
   const View mean = reduce(graph, input, Combine::mean, axes);
-  const View variance = reduce(graph, graph.compute("power", {graph.compute("subtract", {input, mean}), 2.0}), Combine::mean, axes);
+  const View variance =
+      reduce(graph, graph.compute("power", {graph.compute("subtract", {input, mean}), 2.0}),
+             Combine::mean, axes);
   node.give(mean);
   node.give(graph.compute("power", {graph.compute("add", {variance, epsilon}), -0.5}));
 }
@@ -89,43 +110,68 @@ void read_group_norm(Context& node) {
   const View input = node.numbers(0);
   const Count channels = input.shape.at(1);
   const Count groups = std::max<Count>(1, node.integer("num_groups", channels));
-  const View grouped = graph.reshaped(input, {input.shape[0], groups, channels / groups, elements_of(input.shape) / input.shape[0] / channels});
+  const View grouped =
+      graph.reshaped(input, {input.shape[0], groups, channels / groups,
+                             elements_of(input.shape) / input.shape[0] / channels});
   std::vector<View> affine;
   for (const std::size_t index : {1, 2}) {
     const View vector = node.numbers(index);
     affine.push_back(graph.reshaped(vector, {groups, elements_of(vector.shape) / groups, 1}));
   }
-  node.give(graph.reshaped(along_rows(graph, grouped, Normalise{node.number("epsilon", 1e-5)}, {2, 3}, affine), input.shape));
+  node.give(graph.reshaped(
+      along_rows(graph, grouped, Normalise{node.number("epsilon", 1e-5)}, {2, 3}, affine),
+      input.shape));
 }
 
 }  // namespace
 
 void add_reduction_operators(Operators& operators) {
   const auto add = [&](std::string_view name, auto make) {
-    operators[name] = {on_vector_unit, [make](Context& node) { node.give(make(node, node.numbers(0))); }};
+    operators[name] = {on_vector_unit,
+                       [make](Context& node) { node.give(make(node, node.numbers(0))); }};
   };
   using Pair = std::pair<std::string_view, Combine>;
-  for (const Pair& entry : {Pair{"ReduceSum", Combine::sum}, {"ReduceMean", Combine::mean}, {"ReduceMax", Combine::max}, {"ReduceMin", Combine::min}}) {
-    add(entry.first, [entry](Context& node, const View& x) { return reduced(node, x, entry.second); });
+  for (const Pair& entry : {Pair{"ReduceSum", Combine::sum},
+                            {"ReduceMean", Combine::mean},
+                            {"ReduceMax", Combine::max},
+                            {"ReduceMin", Combine::min}}) {
+    add(entry.first,
+        [entry](Context& node, const View& x) { return reduced(node, x, entry.second); });
   }
-  const auto squares = [](Context& node, const View& x) { return reduced(node, node.graph.compute("power", {x, 2.0}), Combine::sum); };
+  const auto squares = [](Context& node, const View& x) {
+    return reduced(node, node.graph.compute("power", {x, 2.0}), Combine::sum);
+  };
   add("ReduceSumSquare", squares);
-  add("ReduceL2", [squares](Context& node, const View& x) { return node.graph.compute("sqrt", {squares(node, x)}); });
-  add("GlobalAveragePool", [](Context& node, const View& x) { return global_pool(node.graph, x, Combine::mean); });
-  add("GlobalMaxPool", [](Context& node, const View& x) { return global_pool(node.graph, x, Combine::max); });
-  add("LRN", [](Context& node, const View& x) {
-    return local_response_norm(node.graph, x, node.integer("size", 1), {node.number("alpha", 1e-4), node.number("beta", 0.75), node.number("bias", 1)});
+  add("ReduceL2", [squares](Context& node, const View& x) {
+    return node.graph.compute("sqrt", {squares(node, x)});
   });
-  operators["ArgMax"] = {on_vector_unit, [](Context& node) {
-                           if (node.integer("select_last_index", 0) != 0) throw InputError("`select_last_index` is not supported");
-                           node.outputs.push_back({reduced(node, node.numbers(0), Combine::index_of_max, {node.integer("axis", 0)}), {'i', 8}});
-                         }};
+  add("GlobalAveragePool",
+      [](Context& node, const View& x) { return global_pool(node.graph, x, Combine::mean); });
+  add("GlobalMaxPool",
+      [](Context& node, const View& x) { return global_pool(node.graph, x, Combine::max); });
+  add("LRN", [](Context& node, const View& x) {
+    return local_response_norm(
+        node.graph, x, node.integer("size", 1),
+        {node.number("alpha", 1e-4), node.number("beta", 0.75), node.number("bias", 1)});
+  });
+  operators["ArgMax"] = {
+      on_vector_unit, [](Context& node) {
+        if (node.integer("select_last_index", 0) != 0)
+          throw InputError("`select_last_index` is not supported");
+        node.outputs.push_back(
+            {reduced(node, node.numbers(0), Combine::index_of_max, {node.integer("axis", 0)}),
+             {'i', 8}});
+      }};
   operators["MaxPool"] = {on_vector_unit, read_max_pool};
   operators["AveragePool"] = {on_vector_unit, read_average_pool};
   operators["BatchNormalization"] = {folded, read_batch_norm};
-  for (const std::string_view name : {"Softmax", "LogSoftmax"}) operators[name] = {on_vector_unit, read_softmax};
-  for (const std::string_view name : {"LayerNormalization", "RMSNormalization", "SimplifiedLayerNormalization"}) operators[name] = {on_vector_unit, read_layer_norm};
-  for (const std::string_view name : {"InstanceNormalization", "GroupNormalization"}) operators[name] = {on_vector_unit, read_group_norm};
+  for (const std::string_view name : {"Softmax", "LogSoftmax"})
+    operators[name] = {on_vector_unit, read_softmax};
+  for (const std::string_view name :
+       {"LayerNormalization", "RMSNormalization", "SimplifiedLayerNormalization"})
+    operators[name] = {on_vector_unit, read_layer_norm};
+  for (const std::string_view name : {"InstanceNormalization", "GroupNormalization"})
+    operators[name] = {on_vector_unit, read_group_norm};
 }
 
 }  // namespace systolab::onnx_import
