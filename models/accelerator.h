@@ -20,6 +20,9 @@ class Accelerator : public sc_core::sc_module {
 
   tlm::tlm_initiator_socket<>& dram() { return dma_.dram.socket; }
   void observe_stores(StoreObserver observer) { dma_.observe(std::move(observer)); }
+  void observe_commands(CommandObserver observer) { controller_.observe(std::move(observer)); }
+  // Only the register level has frames.
+  void observe_frames(FrameObserver observer) { array_->observe(std::move(observer)); }
   bool finished() const { return controller_.finished(); }
 
  private:

@@ -1,11 +1,14 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/configs/* ${PROJECT_SOURCE_DIR}/workloads/*)
+     ${PROJECT_SOURCE_DIR}/configs/* ${PROJECT_SOURCE_DIR}/workloads/*
+     report/pages/*.html report/pages/*.css report/pages/*.js)
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
+          DOC "Chart.js 3 or 4, which is built into the pages")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 list(JOIN embedded "|" embedded_argument)
 add_custom_command(
   OUTPUT builtin_files.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_argument}
-          -DOUTPUT=builtin_files.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+          -DCHART_JS=${CHART_JS} -DOUTPUT=builtin_files.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   VERBATIM)
 
@@ -20,7 +23,8 @@ systolab_library(compiler compiler PUBLIC systolab_experiment systolab_workload)
 systolab_library(cost cost PUBLIC systolab_experiment)
 systolab_library(run run PUBLIC systolab_compiler systolab_cost PRIVATE systolab_models)
 systolab_library(sweep sweep PUBLIC systolab_run)
-systolab_library(report report PUBLIC systolab_sweep nlohmann_json::nlohmann_json)
+systolab_library(report report report/pages report/traces
+                 PUBLIC systolab_sweep nlohmann_json::nlohmann_json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(systolab ${cli_sources})

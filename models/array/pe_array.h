@@ -5,6 +5,7 @@
 
 #include "models/control/interfaces.h"
 #include "models/spec/machine.h"
+#include "models/spec/trace.h"
 
 namespace systolab {
 
@@ -16,6 +17,7 @@ class PeArray : public sc_core::sc_module, public Unit<Compute> {
   sc_core::sc_port<Progress> controller{"controller"};
 
   void issue(const Compute& compute, Counters& counters) final;
+  void observe(FrameObserver observer) { observer_ = std::move(observer); }
 
  protected:
   PeArray(const sc_core::sc_module_name& name, Clock clock, const ArrayConfig& config,
@@ -31,6 +33,7 @@ class PeArray : public sc_core::sc_module, public Unit<Compute> {
   Clock clock_;
   const ArrayConfig config_;
   const EdgeMemories memories_;
+  FrameObserver observer_;
 
  private:
   SC_HAS_PROCESS(PeArray);

@@ -270,10 +270,12 @@ class Kernel {
       Bits* moving = grid_.moving.word(w);
       Bits* last = grid_.drain_last.word(w);
       Bits* valid = grid_.shadow_valid.word(w);
+      grid_.results += count_of(*grid_.drained.word(w) = moving[bottom] & valid[bottom]);
       if (moving[bottom] == 0) continue;
-      grid_.results += count_of(moving[bottom] & valid[bottom]);
       copy_where(moving[bottom], w, shadow_ + bottom * pitch(), grid_.bottom.row(bottom));
       shift_down(shadow_, valid, moving, 0, w);
+      for (Count r = 0; r < rows_; ++r)
+        valid[r] &= ~last[r];  // nothing follows a fold's last result
       std::shift_right(last, last + rows_, 1);
       moving[0] = last[0] = 0;
     }

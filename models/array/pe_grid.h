@@ -7,6 +7,7 @@
 
 #include "models/spec/arithmetic.h"
 #include "models/spec/machine.h"
+#include "models/spec/trace.h"
 
 namespace systolab {
 
@@ -89,6 +90,8 @@ struct PeGrid {
   BottomWord clock(const EdgeWord& left_word, const EdgeWord& top_word);
   // The word that clock() has just announced, out of the de-skew registers.
   void read_bottom(Word* word, Count lanes) const;
+  // Fills in the PEs and the ports.
+  void show(ArrayFrame& frame);
 
   const ArrayConfig config;
   const bool outputs_stay;
@@ -116,6 +119,7 @@ struct PeGrid {
   BitPlane shadow_valid{config.rows, config.cols};
   BitPlane moving{config.rows, config.cols};      // the shadow register is on its way down
   BitPlane drain_last{config.rows, config.cols};  // it holds a fold's last result to leave
+  BitPlane drained{1, config.cols};               // the column has just let a result out
   bool sums_leaving = false;
   Count since_marker = 0;  // cycles
 

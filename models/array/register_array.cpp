@@ -53,10 +53,16 @@ void RegisterArray::clock_cycle() {
   if (!waiting_.empty() && may_launch(waiting_.front())) launch();
   EdgeWord left;
   EdgeWord top;
+  frame_.left_word = frame_.top_word = frame_.bottom_word = {};
   if (streaming_) stream_words(left, top);
   if (preloading_) top = preload_word();
   const BottomWord bottom = grid_->clock(left, top);
   if (bottom.present) collect(bottom.last);
+  if (observer_.show && cycle_ >= observer_.first_cycle && cycle_ <= observer_.last_cycle) {
+    frame_.cycle = cycle_;
+    grid_->show(frame_);
+    observer_.show(frame_);
+  }
   ++cycle_;
 }
 
@@ -95,6 +101,7 @@ void RegisterArray::launch() {
     macs_fed_ = results_collected_ = 0;
   }
   grid_->arithmetic = with_values() ? job.gemm.compute.arithmetic : &seeded_arithmetic_;
+  frame_.dataflow = job.gemm.compute.mode.dataflow;
   ++job.counters.folds;
   (job.flow.outputs_stay() ? streaming_ : preloading_) = fold;
   in_flight_.push_back(fold);
@@ -133,6 +140,7 @@ EdgeWord RegisterArray::preload_word() {
   if (row < fold.rows) {
     word.values = job.top.row(fold.first_row + row) + fold.first_col;
     word.lanes = fold.cols;
+    frame_.top_word = {fold.first_row + row, fold.first_col, fold.cols};
     count_entry(job.counters, job.flow.top, word.lanes, row + 1, config_.overlap_folds);
     if (config_.overlap_folds) job.counters.pe_writes[job.flow.top] += word.lanes;  // the swap
   }
@@ -151,9 +159,11 @@ void RegisterArray::stream_words(EdgeWord& left, EdgeWord& top) {
   left = {true, job.left.row(step) + fold.first_row, fold.rows, step == 0,
           fold.words == fold.time()};
   count_entry(job.counters, job.flow.left, fold.rows, config_.cols, true);
+  frame_.left_word = {step, fold.first_row, fold.rows};
   macs_fed_ += fold.rows * fold.cols;
   if (job.flow.outputs_stay()) {
     top = {true, job.top.row(step) + fold.first_col, fold.cols, left.first, left.last};
+    frame_.top_word = {step, fold.first_col, fold.cols};
     count_entry(job.counters, job.flow.top, fold.cols, config_.rows, true);
     job.counters.pe_writes[Operand::output] += fold.rows * fold.cols;
     if (left.last) release(fold, job.flow.top);
@@ -180,7 +190,8 @@ void RegisterArray::collect(bool last) {
   const Count word = fold.words++;
   const Count pe_row = shifts ? config_.rows - 1 - word : word;  // under OS
   if (!stays || pe_row < fold.rows) {
-    Word* sums = job.outputs.row(stays ? fold.first_row + pe_row : word) + fold.first_col;
+    frame_.bottom_word = {stays ? fold.first_row + pe_row : word, fold.first_col, fold.cols};
+    Word* sums = job.outputs.row(frame_.bottom_word.row) + fold.first_col;
     grid_->read_bottom(bottom_word_.data(), fold.cols);
     grid_->arithmetic->add_to(sums, bottom_word_.data(), fold.cols, job.overflows);
     const Count hops = config_.rows - 1 - (stays ? pe_row : 0);

@@ -70,6 +70,7 @@ class RegisterArray : public PeArray {
   bool reported_ = false;
   Count macs_fed_ = 0, results_collected_ = 0;
   std::vector<Word> bottom_word_;
+  ArrayFrame frame_;
   SeededValues seeded_;
   const Arithmetic seeded_arithmetic_{};
   sc_core::sc_event wake_;

@@ -1,6 +1,18 @@
 #include "models/control/controller.h"
 
 namespace systolab {
+namespace {
+
+CommandSpan span_of(const Load& load) {
+  return {Queue::load, 0, 0, 0, load.slot.scratchpad, load.from.bytes()};
+}
+CommandSpan span_of(const Compute&) { return {Queue::compute, 0, 0, 0}; }
+CommandSpan span_of(const Vector&) { return {Queue::vector, 0, 0, 0}; }
+CommandSpan span_of(const Store& store) {
+  return {Queue::store, 0, 0, 0, store.slot.scratchpad, store.to.bytes()};
+}
+
+}  // namespace
 
 Controller::Controller(const sc_core::sc_module_name& name, Clock clock)
     : sc_module(name), clock_(clock) {
@@ -66,16 +78,27 @@ void Controller::fetch() {
 }
 
 template <class Action>
-void Controller::retire(Queue<Action>& queue, Milestone done) {
-  for (; queue.retired < reached_[done]; ++queue.retired, --queue.issued) queue.entries.pop_front();
+void Controller::retire(Pending<Action>& queue, Milestone done) {
+  for (; queue.retired < reached_[done]; ++queue.retired, --queue.issued) {
+    if (observer_) {
+      const auto& entry = queue.entries.front();
+      CommandSpan span = span_of(entry.action);
+      span.layer = entry.layer;
+      span.start = std::max(entry.issued_at, queue.retired_at);
+      span.end = queue.retired_at = attributed_;
+      observer_(span);
+    }
+    queue.entries.pop_front();
+  }
 }
 
 template <class Action>
-void Controller::issue(Queue<Action>& queue, sc_core::sc_port<Unit<Action>>& unit) {
+void Controller::issue(Pending<Action>& queue, sc_core::sc_port<Unit<Action>>& unit) {
   while (queue.issued < queue.entries.size()) {
-    const auto& entry = queue.entries[queue.issued];
+    auto& entry = queue.entries[queue.issued];
     if (!std::ranges::equal(entry.awaits.items, reached_.items, std::less_equal{})) return;
     ++queue.issued;
+    entry.issued_at = attributed_;
     unit->issue(entry.action, (*ledger_)[entry.layer]);
   }
 }

@@ -6,6 +6,7 @@
 
 #include "models/control/interfaces.h"
 #include "models/control/scoreboard.h"
+#include "models/spec/trace.h"
 
 namespace systolab {
 
@@ -22,6 +23,7 @@ class Controller : public sc_core::sc_module, public Progress {
   void start(CommandSource& commands, Ledger& ledger);
 
   void reach(Milestone milestone) override;
+  void observe(CommandObserver observer) { observer_ = std::move(observer); }
   bool finished() const { return exhausted_ && unfinished() == 0; }
 
  private:
@@ -32,15 +34,17 @@ class Controller : public sc_core::sc_module, public Progress {
   static constexpr std::size_t window = 48;
 
   template <class Action>
-  struct Queue {
+  struct Pending {
     struct Entry {
       int layer;
       Milestones awaits;
       Action action;
+      Count issued_at = 0;
     };
     boost::circular_buffer<Entry> entries{window};
     std::size_t issued = 0;  // the first entries are in flight
     Count retired = 0;
+    Count retired_at = 0;
   };
 
   void wake_on_edge();
@@ -48,9 +52,9 @@ class Controller : public sc_core::sc_module, public Progress {
   void settle() { wake_.notify(sc_core::SC_ZERO_TIME); }
   void fetch();
   template <class Action>
-  void retire(Queue<Action>& queue, Milestone done);
+  void retire(Pending<Action>& queue, Milestone done);
   template <class Action>
-  void issue(Queue<Action>& queue, sc_core::sc_port<Unit<Action>>& unit);
+  void issue(Pending<Action>& queue, sc_core::sc_port<Unit<Action>>& unit);
   void attribute_cycles();
   std::size_t unfinished() const {
     return loads_.entries.size() + computes_.entries.size() + vectors_.entries.size() +
@@ -61,10 +65,11 @@ class Controller : public sc_core::sc_module, public Progress {
   CommandSource* commands_ = nullptr;
   Ledger* ledger_ = nullptr;
   Scoreboard scoreboard_;
-  Queue<Load> loads_;
-  Queue<Compute> computes_;
-  Queue<Vector> vectors_;
-  Queue<Store> stores_;
+  CommandObserver observer_;
+  Pending<Load> loads_;
+  Pending<Compute> computes_;
+  Pending<Vector> vectors_;
+  Pending<Store> stores_;
   Milestones reached_;
   bool exhausted_ = true;
   Count attributed_ = 0;  // cycles

@@ -58,8 +58,7 @@ void add_value_options(po::options_description& options) {
   add("labels", one("L.npy"), "report accuracy, or RMSE, against these");
 }
 
-Settings read_settings(const Arguments& arguments, const Words& file) {
-  Settings settings;
+Settings read_settings(const Arguments& arguments, const Words& file, Settings settings) {
   const std::optional<std::string> preset = arguments.text("preset");
   if (preset) settings.apply_base(typed(*preset, "--preset"));
   if (!file.empty()) {

@@ -15,7 +15,7 @@ void add_experiment_options(po::options_description& options);
 void add_value_options(po::options_description& options);
 
 // The preset, then `file`, then the short forms, then each --set.
-Settings read_settings(const Arguments& arguments, const Words& file);
+Settings read_settings(const Arguments& arguments, const Words& file, Settings settings = {});
 // The same, for a command that runs one point.
 Settings read_one_point(const Arguments& arguments);
 

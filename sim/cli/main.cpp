@@ -12,8 +12,9 @@
 namespace systolab {
 namespace {
 
-constexpr std::array subcommands{&run_command,  &sweep_command, &explain_command, &inspect_command,
-                                 &dram_command, &list_command,  &show_command};
+constexpr std::array subcommands{&run_command,     &sweep_command,   &explain_command,
+                                 &animate_command, &compare_command, &inspect_command,
+                                 &dram_command,    &list_command,    &show_command};
 
 std::string general_help() {
   Table table("ll");

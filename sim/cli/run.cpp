@@ -1,8 +1,10 @@
 #include "sim/cli/experiment_options.h"
-#include "sim/input/files.h"
+#include "sim/cli/trace_options.h"
 #include "sim/report/csv.h"
 #include "sim/report/json.h"
+#include "sim/report/pages/page.h"
 #include "sim/report/terminal.h"
+#include "sim/workload/load.h"
 
 namespace systolab {
 namespace {
@@ -14,9 +16,8 @@ void add_options(po::options_description& options) {
   add("save-outputs", several("[NAME=]Y.npy"),
       "write what the machine computed; the first output unless NAME is given");
   add("json", "print the result as JSON, and nothing else");
-  add("out", one("DIR"), "write result.json and layers.csv there");
-  add("dram-trace", one("FILE"),
-      "write every DRAM burst, as `systolab dram` and DRAMsim3 read them");
+  add("out", one("DIR"), "write result.json, layers.csv and report.html there");
+  add_trace_options(options);
 }
 
 void save_outputs(const Result& result, const Inference& inference, const std::string& given) {
@@ -32,18 +33,14 @@ void execute(const Arguments& arguments) {
   RunOptions options = read_values(arguments);
   const std::optional<std::filesystem::path> folder = arguments.text("out");
   if (folder) make_folder(*folder);
-  std::optional<OutputFile> trace;
-  if (const auto file = arguments.text("dram-trace")) {
-    require_dram_device(experiment, "--dram-trace");
-    std::ostream& out = trace.emplace(*file).stream();
-    options.probes.bursts = [&out](Count address, bool write, Count clock) {
-      write_trace_line(out, address, write, clock);
-    };
-  }
+  const Network network = load_workload(experiment.workload(), experiment.skip_unsupported);
+  Timeline timeline;
+  if (folder) options.probes.commands = [&](const CommandSpan& span) { timeline.add(span); };
+  Traces traces(arguments, experiment, network, options.probes);
 
-  const Result result = run(experiment, options);
+  const Result result = run(experiment, network, options);
   const std::string json = folder || arguments.has("json") ? result_json(result) : "";
-  if (trace) trace->commit();
+  traces.commit();
   if (result.inference) {
     for (const std::string& given : arguments.all("save-outputs"))
       save_outputs(result, *result.inference, given);
@@ -51,6 +48,7 @@ void execute(const Arguments& arguments) {
   if (folder) {
     write_file(*folder / "result.json", json);
     write_file(*folder / "layers.csv", result_csv(result));
+    write_file(*folder / "report.html", run_page(result, timeline));
   }
   print(arguments.has("json") ? json : result_text(result));
 }

@@ -126,7 +126,8 @@ void execute(const Arguments& arguments) {
   }
   write_sweep_files(*folder, sweep, rows, journal, summary);
   print(summary.text() +
-        fmt::format("\nEvery point is in {}.\n", (*folder / "sweep.csv").string()));
+        fmt::format("\nEvery point is in {}, and plotted in report.html beside it.\n",
+                    (*folder / "sweep.csv").string()));
 }
 
 }  // namespace

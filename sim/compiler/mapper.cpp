@@ -18,10 +18,13 @@ double effort_of(const Candidate& candidate) {
   return set_up + candidate.steps + candidate.dram_bytes / bytes_per_compute;
 }
 
-// The bound is tight for a long layer, whose fill and drain count for little, and exact without memory.
+// The bound is tight for a long layer, whose fill and drain count for little, and exact without
+// memory.
 std::size_t candidates_wanted(const TilingProblem& problem, const Experiment& experiment) {
   constexpr Count long_layer_macs = Count{1} << 23;
-  if (experiment.machine.dram.kind == DramKind::ideal && experiment.scratchpad == decltype(Experiment::scratchpad){}) return 1;
+  if (experiment.machine.dram.kind == DramKind::ideal &&
+      experiment.scratchpad == decltype(Experiment::scratchpad){})
+    return 1;
   const auto [m, k, n] = gemm_shape(problem.size).items;
   return problem.size[Loop::group] * m * k * n < long_layer_macs ? most_trials : most_trials / 3;
 }
@@ -54,7 +57,8 @@ Mapping Mapper::choose(const Plan& plan, std::size_t index) {
   std::optional<Mapping>& known = entries_[{problem, pin}].chosen;
   if (known) return *known;
 
-  const std::vector<Candidate> candidates = search(problem, experiment_, pin, judge_.energy, candidates_wanted(problem, experiment_));
+  const std::vector<Candidate> candidates =
+      search(problem, experiment_, pin, judge_.energy, candidates_wanted(problem, experiment_));
   if (candidates.empty()) {
     refuse_scratchpads(plan.network.layers[op.layer],
                        tile_bytes(problem, smallest_tile(problem, experiment_, pin)), experiment_,

@@ -1,4 +1,4 @@
-// The files of configs/ and workloads/, which are compiled into the program.
+// The files of configs/, workloads/ and the pages, which are compiled into the program.
 #pragma once
 
 #include "sim/input/node.h"

@@ -28,19 +28,21 @@ bool with_type(ElementType type, const Use& use) {
          attempt('i', std::int32_t{}) || attempt('i', std::int64_t{}) ||
          attempt('u', std::uint8_t{}) || attempt('u', std::uint16_t{}) ||
          attempt('u', std::uint32_t{}) || attempt('u', std::uint64_t{}) ||
-         attempt('b', std::uint8_t{}) || attempt('f', float{}) || attempt('f', double{});
+         attempt('b', std::uint8_t{}) || attempt('f', float{}) || attempt('f', double{}) ||
+         attempt('f', xtl::half_float{});
 }
 
-std::vector<double> from_column_major(const std::vector<double>& values, const Shape& shape) {
-  std::vector<double> ordered(values.size());
-  for (Count index = 0; index < std::ssize(values); ++index) {
+std::string from_column_major(const PackedArray& array) {
+  std::string ordered(array.bytes.size(), '\0');
+  const Count width = array.type.bytes;
+  for (Count index = 0; index < array.size(); ++index) {
     Count rest = index;
     Count target = 0;
-    for (const Count size : shape) {
+    for (const Count size : array.shape) {
       target = target * size + rest % size;
       rest /= size;
     }
-    ordered[target] = values[index];
+    std::memcpy(&ordered[target * width], &array.bytes[index * width], width);
   }
   return ordered;
 }
@@ -76,12 +78,29 @@ std::vector<double> decode_elements(ElementType type, std::string_view bytes) {
       values[i] = static_cast<double>(element);
     }
   };
-  if (type == ElementType{'f', 2}) decode(xtl::half_float{});
+
   with_type(type, decode);
   return values;
 }
 
-NdArray read_npy(const std::filesystem::path& file, bool with_values) {
+std::vector<double> PackedArray::values(Count first, Count count) const {
+  return decode_elements(type,
+                         std::string_view(bytes).substr(first * type.bytes, count * type.bytes));
+}
+
+void PackedArray::append(std::span<const double> more) {
+  const std::size_t before = bytes.size();
+  bytes.resize(before + more.size() * type.bytes);
+  with_type(type, [&, end = bytes.data() + before]<class T>(T element) {
+    for (std::size_t i = 0; i < more.size(); ++i) {
+      if constexpr (std::is_arithmetic_v<T>) element = static_cast<T>(more[i]);
+      if constexpr (!std::is_arithmetic_v<T>) element = static_cast<float>(more[i]);
+      std::memcpy(end + i * sizeof(T), &element, sizeof(T));
+    }
+  });
+}
+
+PackedArray read_npy(const std::filesystem::path& file, bool with_values) {
   std::ifstream in = open_file(file);
   std::string type;
   bool column_major = false;
@@ -99,9 +118,8 @@ NdArray read_npy(const std::filesystem::path& file, bool with_values) {
                      file.string());
   }
 
-  NdArray array{{type[1], std::atoi(&type[2])}, {shape.begin(), shape.end()}, {}};
-  if (type[0] == '>' ||
-      !(with_type(array.type, [](auto) {}) || array.type == ElementType{'f', 2})) {
+  PackedArray array({type[1], std::atoi(&type[2])}, {shape.begin(), shape.end()});
+  if (type[0] == '>' || !with_type(array.type, [](auto) {})) {
     throw InputError(
         "{}: elements of type `{}` cannot be read; save little-endian integers or floats",
         file.string(), type);
@@ -114,24 +132,19 @@ NdArray read_npy(const std::filesystem::path& file, bool with_values) {
         file.string(), shape_text(array.shape), bytes, held);
   }
   if (!with_values) return array;
-  std::string data(bytes, '\0');
-  in.read(data.data(), bytes);
-  array.values = decode_elements(array.type, data);
-  if (column_major) array.values = from_column_major(array.values, array.shape);
+  array.bytes.resize(bytes);
+  in.read(array.bytes.data(), bytes);
+  if (column_major) array.bytes = from_column_major(array);
   return array;
 }
 
-void write_npy(const std::filesystem::path& file, const NdArray& array) {
+void write_npy(const std::filesystem::path& file, const PackedArray& array) {
   OutputFile out(file);
   const char order = array.type.bytes == 1 ? '|' : '<';
   xt::detail::write_header(out.stream(),
                            fmt::format("{}{}{}", order, array.type.kind, array.type.bytes), false,
                            array.shape);
-  with_type(array.type, [&](auto sample) {
-    const std::vector<decltype(sample)> elements(array.values.begin(), array.values.end());
-    out.stream().write(reinterpret_cast<const char*>(elements.data()),
-                       std::ssize(elements) * array.type.bytes);
-  });
+  out.stream() << array.bytes;
   out.commit();
 }
 

@@ -5,6 +5,7 @@
 #include "sim/input/files.h"
 #include "sim/input/yaml.h"
 #include "sim/report/csv.h"
+#include "sim/report/pages/sweep_page.h"
 
 namespace systolab {
 namespace {
@@ -47,6 +48,7 @@ void write_sweep_files(const fs::path& folder, const Sweep& sweep, const SweepRo
     layers->stream() << lines << '\n';
   });
   write_designs(folder, sweep, summary);
+  write_file(folder / "report.html", sweep_page(rows, journal, summary));
   if (layers) layers->commit();
   points.commit();
 }

@@ -6,7 +6,8 @@
 
 namespace systolab {
 
-// Writes sweep.csv, sweep_layers.csv if it was asked for, and designs/, and fills the summary.
+// Writes sweep.csv, sweep_layers.csv if it was asked for, designs/ and report.html, and fills the
+// summary.
 void write_sweep_files(const std::filesystem::path& folder, const Sweep& sweep,
                        const SweepRows& rows, const Journal& journal, SweepSummary& summary);
 

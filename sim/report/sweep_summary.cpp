@@ -13,13 +13,6 @@ bool is_no_worse(const SweepSummary::Design& a, const SweepSummary::Design& b) {
   return std::ranges::equal(a.costs, b.costs, std::less_equal{});
 }
 
-std::string value_text(const Metric& metric, double value) {
-  if (metric.unit == "pJ") return with_unit(value / 1e12, "J");
-  if (metric.unit == "s" || metric.unit == "W") return with_unit(value, metric.unit);
-  return value == std::floor(value) && std::abs(value) < 1e15 ? grouped(static_cast<Count>(value))
-                                                              : fmt::format("{:.4g}", value);
-}
-
 }  // namespace
 
 SweepSummary::SweepSummary(const Sweep& sweep, std::vector<std::string> keys)
@@ -67,8 +60,8 @@ std::vector<std::string> SweepSummary::cells_of(const std::string& label,
   std::vector<std::string> cells{label};
   cells.insert(cells.end(), design.settings.begin(), design.settings.end());
   for (std::size_t i = 0; i < objectives_.size(); ++i)
-    cells.push_back(
-        value_text(*sweep_metrics()[objectives_[i].metric], objectives_[i].sign * design.costs[i]));
+    cells.push_back(figure_text(objectives_[i].sign * design.costs[i],
+                                sweep_metrics()[objectives_[i].metric]->unit));
   cells.insert(cells.end(), {design.bound, file_of(design.point)});
   return cells;
 }

@@ -42,6 +42,14 @@ std::string binary_bytes(Count bytes) {
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
+std::string figure_text(double value, std::string_view unit) {
+  if (unit == "pJ") return with_unit(value / 1e12, "J");
+  if (unit == "s" || unit == "W") return with_unit(value, unit);
+  if (unit == "0 to 1") return percent(value);
+  if (value != std::floor(value) || std::abs(value) > 0x1p62) return fmt::format("{:.4g}", value);
+  return unit == "B" ? binary_bytes(static_cast<Count>(value)) : grouped(static_cast<Count>(value));
+}
+
 std::string printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(

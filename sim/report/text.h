@@ -12,6 +12,8 @@ std::string grouped(Count count);                            // 1,234,567
 std::string with_unit(double value, std::string_view unit);  // 12.3 µJ
 std::string binary_bytes(Count bytes);                       // 1.50 MiB
 std::string percent(double share);
+// Whichever of those suits a metric's unit.
+std::string figure_text(double value, std::string_view unit);
 
 // A user's text, without the control characters that a terminal would obey.
 std::string printable(std::string_view text);

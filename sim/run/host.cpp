@@ -5,6 +5,9 @@
 namespace systolab {
 namespace {
 
+// Values become doubles and back this many at a time, which stay in the cache.
+constexpr Count block = 4096;
+
 // Calls `visit` with each run of a layout: its place in memory, its first element, and the count
 // and step of its elements.
 template <class Visit>
@@ -55,7 +58,9 @@ Host::Host(const Plan& plan, const std::vector<Feed>& feeds, Count batch)
           "leave --inputs out",
           tensor.name);
     constants_.resize(plan.tensors[id].dram->address + plan.tensors[id].bytes);
-    write(id, tensor.values(), tensor.quantisation.has_value(), tensor.name, constants_.data());
+    std::vector<Word> words;
+    encode(id, tensor.values(), tensor.quantisation.has_value(), tensor.name, words);
+    write(id, words, constants_.data());
   }
   bind(feeds);
 
@@ -66,9 +71,9 @@ Host::Host(const Plan& plan, const std::vector<Feed>& feeds, Count batch)
     if (stacking_ == Stacking::new_axis || (shape.empty() && samples_ > 1))
       shape.insert(shape.begin(), 1);
     if (!shape.empty()) shape[0] *= samples_;
-    outputs.push_back(
-        {output_type(network, port, plan.tensors[port.view.tensor].format), shape, {}});
-    outputs.back().values.reserve(elements_of(shape));
+    PackedArray& output = outputs.emplace_back(
+        output_type(network, port, plan.tensors[port.view.tensor].format), shape);
+    output.bytes.reserve(elements_of(shape) * output.type.bytes);
   }
 }
 
@@ -124,7 +129,7 @@ Count Host::count_samples(const Feed& feed, const Port& port) {
     return samples;
   };
   if (given == wanted) return accept(Stacking::first_axis, 1);
-  if (!feed.array.values.empty() && !given.empty()) {
+  if (feed.array.size() > 0 && !given.empty()) {
     if (rest(given) == wanted) return accept(Stacking::new_axis, given[0]);
     if (given.size() == wanted.size() && rest(given) == rest(wanted) &&
         (wanted[0] == 1 || given[0] == wanted[0] * batch_))
@@ -141,7 +146,7 @@ Count Host::count_samples(const Feed& feed, const Port& port) {
 }
 
 // A short last batch is filled up with its last sample.
-std::vector<double> Host::sample_of(TensorId id, Count sample) const {
+std::vector<double> Host::sample_of(TensorId id, Count sample, Count first, Count most) const {
   const Tensor& tensor = plan_.network.tensors[id];
   if (tensor.values) return tensor.values();
   const std::vector<Port>& ports = plan_.network.inputs;
@@ -152,9 +157,8 @@ std::vector<double> Host::sample_of(TensorId id, Count sample) const {
         "values",
         tensor.name);
   const Count size = tensor.elements() / batch_;
-  const auto first =
-      feeds_[port - ports.begin()]->array.values.begin() + std::min(sample, samples_ - 1) * size;
-  std::vector<double> values(first, first + size);
+  std::vector<double> values = feeds_[port - ports.begin()]->array.values(
+      std::min(sample, samples_ - 1) * size + first, std::min(most, size - first));
   if (port->words && tensor.quantisation) {
     for (double& value : values) value -= tensor.quantisation->offset;
   }
@@ -192,40 +196,45 @@ void Host::load(std::byte* dram, Count first_sample) {
     const auto lookup = std::ranges::find(network.lookups, id, &Lookup::rows);
     const auto port =
         std::ranges::find(network.inputs, id, [](const Port& each) { return each.view.tensor; });
-    std::vector<double> values;
-    for (Count sample = first_sample; sample < first_sample + batch_; ++sample) {
-      std::vector<double> one =
-          lookup != network.lookups.end() ? look_up(*lookup, sample) : sample_of(id, sample);
-      if (values.empty()) values.swap(one);
-      values.insert(values.end(), one.begin(), one.end());
-    }
     const bool is_port = port != network.inputs.end();
-    write(id, values, tensor.quantisation && (!is_port || port->words),
-          is_port ? feeds_[port - network.inputs.begin()]->source : tensor.name, dram);
+    const std::string& source =
+        is_port ? feeds_[port - network.inputs.begin()]->source : tensor.name;
+    std::vector<Word> words;
+    words.reserve(tensor.elements());
+    for (Count sample = first_sample; sample < first_sample + batch_; ++sample) {
+      for (Count first = 0; first < (is_port ? tensor.elements() / batch_ : 1); first += block) {
+        encode(id,
+               lookup != network.lookups.end() ? look_up(*lookup, sample)
+                                               : sample_of(id, sample, first, block),
+               tensor.quantisation && (!is_port || port->words), source, words);
+      }
+    }
+    write(id, words, dram);
   }
 }
 
-void Host::write(TensorId id, const std::vector<double>& values, bool are_words,
-                 const std::string& source, std::byte* dram) {
+void Host::encode(TensorId id, const std::vector<double>& values, bool are_words,
+                  const std::string& source, std::vector<Word>& words) {
   const NumberFormat& format = plan_.tensors[id].format;
-  std::vector<Word> words(values.size());
   if (are_words || (format.kind == NumberKind::integer && plan_.network.takes_any_format)) {
     const auto low = static_cast<double>(format.low());
     const auto high = static_cast<double>(format.high());
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (values[i] < low || values[i] > high) {
-        throw InputError("{}: it holds {}, and {} has room for {} to {}; use a wider precision",
-                         source, values[i] + format.offset, precision_names[format.storage],
-                         low + format.offset, high + format.offset);
-      }
-      words[i] = static_cast<Word>(values[i]);
+    const auto wide =
+        std::ranges::find_if(values, [&](double value) { return value < low || value > high; });
+    if (wide != values.end()) {
+      throw InputError("{}: it holds {}, and {} has room for {} to {}; use a wider precision",
+                       source, *wide + format.offset, precision_names[format.storage],
+                       low + format.offset, high + format.offset);
     }
-  } else {
-    Count clipped = 0;
-    Count& count = format.kind == NumberKind::fixed ? overflows[first_reader_[id]] : clipped;
-    std::ranges::transform(values, words.begin(),
-                           [&](double value) { return format.encode(value, count); });
+    words.insert(words.end(), values.begin(), values.end());
+    return;
   }
+  Count clipped = 0;
+  Count& count = format.kind == NumberKind::fixed ? overflows[first_reader_[id]] : clipped;
+  for (const double value : values) words.push_back(format.encode(value, count));
+}
+
+void Host::write(TensorId id, const std::vector<Word>& words, std::byte* dram) const {
   const Home& home = *plan_.tensors[id].dram;
   for_each_run(home.layout, [&](Count at, Count first, Count count, Count step) {
     pack(home.precision, &words[first], step, count, dram + home.address, at);
@@ -237,34 +246,33 @@ void Host::unload(const std::byte* dram, Count first_sample) {
     const Port& port = plan_.network.outputs[index];
     const Tensor& tensor = plan_.network.tensors[port.view.tensor];
     const PlannedTensor& planned = plan_.tensors[port.view.tensor];
+    const NumberFormat& format = planned.format;
+    const bool gives_words = port.words && tensor.quantisation;
+    const bool is_plain =
+        !gives_words && format.kind == NumberKind::integer && format.scale == 1 && format.zero == 0;
+    const auto give = [&](std::vector<double> values, bool are_words) {
+      for (std::size_t i = 0; i < values.size() && (gives_words || (are_words && !is_plain)); ++i) {
+        values[i] = gives_words ? values[i] + tensor.quantisation->offset
+                                : format.decode(static_cast<Word>(values[i]));
+      }
+      outputs[index].append(values);
+    };
     const std::vector<Word> words =
         planned.dram ? read_tensor(*planned.dram, dram) : std::vector<Word>{};
-    std::vector<double>& values = outputs[index].values;
     for (Count sample = 0; sample < std::min(batch_, samples_ - first_sample); ++sample) {
       if (!planned.dram) {  // a view of an input, or a constant, that no layer reads
-        const std::vector<double> shown =
-            values_in(port.view, sample_of(port.view.tensor, first_sample + sample));
-        for (const double value : shown)
-          values.push_back(value +
-                           (port.words && tensor.quantisation ? tensor.quantisation->offset : 0));
+        give(values_in(port.view, sample_of(port.view.tensor, first_sample + sample)), false);
         continue;
       }
-      const Word* first =
-          words.data() + (tensor.is_constant() ? 0 : sample * tensor.elements() / batch_);
-      const Count start = std::ssize(values);
-      if (is_dense(port.view)) {
-        values.insert(values.end(), first + port.view.offset,
-                      first + port.view.offset + elements_of(port.view.shape));
-      } else {
-        for_each_element(port.view, [&](Count at) { values.push_back(first[at]); });
-      }
-      const NumberFormat& format = planned.format;
-      const bool gives_words = port.words && tensor.quantisation;
-      if (!gives_words && format.kind == NumberKind::integer && format.scale == 1 &&
-          format.zero == 0)
+      const Count size = tensor.elements() / (tensor.is_constant() ? 1 : batch_);
+      const Word* first = words.data() + (tensor.is_constant() ? 0 : sample * size);
+      if (!is_dense(port.view)) {
+        give(values_in(port.view, {first, first + size}), true);
         continue;
-      for (double& value : std::span(values).subspan(start))
-        value = gives_words ? value + format.offset : format.decode(static_cast<Word>(value));
+      }
+      for (Count at = port.view.offset, end = at + elements_of(port.view.shape); at < end;
+           at += block)
+        give({first + at, first + std::min(end, at + block)}, true);
     }
   }
 }

@@ -10,7 +10,7 @@ namespace systolab {
 struct Feed {
   std::string name;    // of the network's input; empty to go by their order
   std::string source;  // for errors
-  NdArray array;
+  PackedArray array;
 };
 
 class Host {
@@ -23,7 +23,7 @@ class Host {
   void load(std::byte* dram, Count first_sample);
   void unload(const std::byte* dram, Count first_sample);
 
-  std::vector<NdArray> outputs;
+  std::vector<PackedArray> outputs;
   std::vector<Count> overflows;  // by layer, of values that did not fit their fixed-point format
 
  private:
@@ -32,10 +32,13 @@ class Host {
 
   void bind(const std::vector<Feed>& feeds);
   Count count_samples(const Feed& feed, const Port& port);
-  std::vector<double> sample_of(TensorId tensor, Count sample) const;
+  // All of a sample, or `most` of its values from `first` on.
+  std::vector<double> sample_of(TensorId tensor, Count sample, Count first = 0,
+                                Count most = Count{1} << 48) const;
   std::vector<double> look_up(const Lookup& lookup, Count sample);
-  void write(TensorId tensor, const std::vector<double>& values, bool are_words,
-             const std::string& source, std::byte* dram);
+  void encode(TensorId tensor, const std::vector<double>& values, bool are_words,
+              const std::string& source, std::vector<Word>& words);
+  void write(TensorId tensor, const std::vector<Word>& words, std::byte* dram) const;
 
   const Plan& plan_;
   const Count batch_;

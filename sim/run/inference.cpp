@@ -214,7 +214,7 @@ Outcome infer(Plan& plan, const Experiment& experiment, const Network& network,
   }
 
   inference.outputs = std::move(runner.host().outputs);
-  if (options.labels) score(options.labels->array, inference);
+  if (options.labels) score(options.labels->array.unpacked(), inference);
   if (reference) outcome.errors = reference->errors();
   outcome.inference = std::move(inference);
   return outcome;

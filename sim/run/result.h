@@ -25,7 +25,7 @@ struct Figures {
 // What the machine computed from --inputs.
 struct Inference {
   Count samples = 0;
-  std::vector<NdArray> outputs;
+  std::vector<PackedArray> outputs;
   std::string note;  // if the values were not computed in the experiment's formats, why
   std::optional<Count> correct;
   std::optional<double> rmse;

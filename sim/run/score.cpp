@@ -2,17 +2,17 @@
 
 namespace systolab {
 
-void check_labels(const Feed& labels, const NdArray& outputs, Count samples) {
+void check_labels(const Feed& labels, const PackedArray& outputs, Count samples) {
   const Count each = elements_of(outputs.shape) / samples;
   const bool classes = labels.array.type.kind != 'f';
-  if (std::ssize(labels.array.values) != (classes ? samples : samples * each)) {
+  if (labels.array.size() != (classes ? samples : samples * each)) {
     throw InputError(
         "{}: it holds {} of shape {}; give an integer class for each of the {} samples, or float "
         "targets of the outputs' shape {}",
         labels.source, labels.array.type.name(), shape_text(labels.array.shape), samples,
         shape_text(outputs.shape));
   }
-  for (const double label : labels.array.values) {
+  for (const double label : labels.array.values()) {
     if (classes && each > 1 && (label < 0 || label >= static_cast<double>(each))) {
       throw InputError("{}: it has the class {}, and the network has classes 0 to {}",
                        labels.source, label, each - 1);
@@ -21,7 +21,7 @@ void check_labels(const Feed& labels, const NdArray& outputs, Count samples) {
 }
 
 void score(const NdArray& labels, Inference& inference) {
-  const std::vector<double>& outputs = inference.outputs[0].values;
+  const std::vector<double> outputs = inference.outputs[0].values();
   if (labels.type.kind == 'f') {
     double squares = 0;
     for (std::size_t i = 0; i < outputs.size(); ++i)

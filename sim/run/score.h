@@ -7,7 +7,7 @@
 namespace systolab {
 
 // Labels are a class for each sample, as integers, or a target for each output, as floats.
-void check_labels(const Feed& labels, const NdArray& outputs, Count samples);
+void check_labels(const Feed& labels, const PackedArray& outputs, Count samples);
 void score(const NdArray& labels, Inference& inference);
 
 }  // namespace systolab

@@ -51,12 +51,15 @@ Simulation Testbed::time(const Plan& plan) {
   return modules_->run(plan);
 }
 
-Simulation simulate(const Plan& plan, const Machine& machine, const Probes& probes) {
+Simulation simulate(const Plan& plan, Machine machine, const Probes& probes) {
+  if (probes.frames.show) machine.detail = Detail::registers;
   Testbed::Modules modules(machine, plan.scratchpad_bytes, plan.dram_bytes,
                            static_cast<bool>(probes.load));
   if (probes.load) probes.load(modules.dram.contents());
   if (probes.stores) modules.accelerator.observe_stores(probes.stores);
   if (probes.bursts) modules.dram.observe(probes.bursts);
+  modules.accelerator.observe_commands(probes.commands);
+  modules.accelerator.observe_frames(probes.frames);
   Simulation simulation = modules.run(plan);
   if (probes.unload) probes.unload(modules.dram.contents());
   return simulation;

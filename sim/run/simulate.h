@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "models/spec/command.h"
+#include "models/spec/trace.h"
 #include "sim/compiler/plan.h"
 
 namespace systolab {
@@ -15,6 +16,8 @@ struct Probes {
   std::function<void(const std::byte*)> unload;
   std::function<void(const Store&, const std::byte*)> stores;
   std::function<void(Count address, bool write, Count clock)> bursts;
+  CommandObserver commands;
+  FrameObserver frames;  // the array then runs at the register level, whatever `detail` is
 };
 
 struct Simulation {
@@ -24,7 +27,7 @@ struct Simulation {
   Counters total() const;
 };
 
-Simulation simulate(const Plan& plan, const Machine& machine, const Probes& probes = {});
+Simulation simulate(const Plan& plan, Machine machine, const Probes& probes = {});
 
 // One machine that times many plans in turn. Building the modules takes longer than a small plan.
 class Testbed {

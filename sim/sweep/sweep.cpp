@@ -168,8 +168,8 @@ std::string Sweep::fingerprint() {
       for (const Node& value : step) print.add_files(value);
     }
   }
-  for (const Feed& feed : options_.inputs) print.add(feed.array.values);
-  if (options_.labels) print.add(options_.labels->array.values);
+  for (const Feed& feed : options_.inputs) print.add(feed.array.bytes);
+  if (options_.labels) print.add(options_.labels->array.bytes);
   // A model's weights may be in files that only it names.
   for (const auto& known : networks_) {
     for (const Tensor& tensor : known.second.tensors) {

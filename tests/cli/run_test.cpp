@@ -79,7 +79,7 @@ TEST_CASE("values go in and come out as .npy files") {
           .shell(
               "systolab run x.yaml --inputs x.npy --labels labels.npy --save-outputs y.npy --json")
           .json()["total"]["accuracy"] == 0.5);
-  const NdArray outputs = read_npy(scratch.path() / "y.npy");
+  const NdArray outputs = read_npy(scratch.path() / "y.npy").unpacked();
   CHECK(outputs.type.name() == "int32");
   CHECK(outputs.shape == Shape{2, 2});
   CHECK(outputs.values == std::vector<double>{10003, 196, -3, 4});

@@ -17,6 +17,7 @@ const std::string large =
 
 std::vector<std::string> column(const std::vector<Row>& rows, const std::string& name) {
   std::vector<std::string> cells;
+  cells.reserve(rows.size());
   for (const Row& row : rows) cells.push_back(row.at(name));
   return cells;
 }

@@ -157,7 +157,7 @@ TEST_CASE("every mapping gives the same outputs") {
           "detail=" + random.one_of({"event", "register"})};
       CAPTURE(sets);
       const Result result = run(settings_of(yaml, sets).resolve(), {{{"", "x", x}}});
-      REQUIRE(result.inference->outputs[0].values == product);
+      REQUIRE(result.inference->outputs[0].values() == product);
       spills += result.total.counters.dram_writes[Traffic::partial_sums];
     }
   }

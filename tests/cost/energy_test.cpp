@@ -66,7 +66,7 @@ TEST_CASE("zero gating goes by the values, or else by the stated density") {
   CHECK(run_yaml(layer).total.counters.array.gated_macs == 6);
   CHECK(run_yaml(layer, {"array.zero_gating=false"}).total.counters.array.gated_macs == 0);
   const Result counted =
-      run(settings_of(layer).resolve(), {{{"", "x", {{'i', 1}, {2, 2}, {1, 1, 1, 0}}}}});
+      run(settings_of(layer).resolve(), {{{"", "x", NdArray{{'i', 1}, {2, 2}, {1, 1, 1, 0}}}}});
   CHECK(counted.total.counters.array.gated_macs == 4);
   CHECK(energy(counted, Component::mac) == Approx(4 * 0.3));
 }
@@ -124,7 +124,8 @@ TEST_CASE("smaller nodes and narrower numbers cost less") {
     std::optional<Result> before;
     for (const std::string& value : values) {
       CAPTURE(key, value);
-      Result result = run_yaml("dram: ideal\n" + gemm(64, 64, 64), {key + "=" + value});
+      Result result =
+          run_yaml("dram: ideal\n" + gemm(64, 64, 64), {fmt::format("{}={}", key, value)});
       if (before) CHECK(result.hardware.array_mm2 < before->hardware.array_mm2);
       if (before) CHECK(energy(result, Component::mac) < energy(*before, Component::mac));
       if (before) CHECK(result.total.energy.total() < before->total.energy.total());

@@ -100,7 +100,7 @@ TEST_CASE("a target that does not know the extension gets plain transactions") {
   host.unload(memory.bytes.data(), 0);
 
   CHECK(accelerator.finished());
-  CHECK(host.outputs[0].values == expected.inference->outputs[0].values);
+  CHECK(host.outputs[0].values() == expected.inference->outputs[0].values());
   CHECK(memory.transactions >= expected.total.dram_bytes() / 64);
 }
 

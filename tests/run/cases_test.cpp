@@ -18,7 +18,7 @@ std::string conv(const std::string& keys) {
 std::vector<double> outputs_of(const std::string& yaml, const Sets& sets, const NdArray& inputs) {
   return run(settings_of(yaml, sets).resolve(), {{{"", "inputs", inputs}}})
       .inference->outputs[0]
-      .values;
+      .values();
 }
 
 }  // namespace

@@ -24,8 +24,8 @@ bool compare_levels(std::uint64_t seed, const Scratch& scratch) {
     const Result timed = run(event);
     const Result computed = run(event, values);
     const Result clocked = run(registers, values);
-    REQUIRE(computed.inference->outputs[0].values == chain.outputs);
-    REQUIRE(clocked.inference->outputs[0].values == chain.outputs);
+    REQUIRE(computed.inference->outputs[0].values() == chain.outputs);
+    REQUIRE(clocked.inference->outputs[0].values() == chain.outputs);
     REQUIRE(ledger_of(computed) == ledger_of(clocked));
     REQUIRE(ledger_of(timed) == ledger_of(run(registers)));  // which draws values, and checks them
     REQUIRE(timed.total.counters.cycles == computed.total.counters.cycles);

@@ -83,7 +83,7 @@ bool passes(const fs::path& folder, const Scratch& scratch, std::uint64_t seed) 
   const Result result =
       run(experiment, {{{"", "input", array_of(parse<onnx::TensorProto>(data / "input_0.pb"))}}});
   for (int output = 0; output < model.graph().output_size(); ++output) {
-    if (!matches(result.inference->outputs.at(output),
+    if (!matches(result.inference->outputs.at(output).unpacked(),
                  array_of(parse<onnx::TensorProto>(data / fmt::format("output_{}.pb", output)))))
       return false;
   }

@@ -101,8 +101,8 @@ TEST_CASE("a recurrent layer's steps wait for each other, and keep their weights
 
 TEST_CASE("XOR computes XOR") {
   const Result result = run(settings_of("workload: xor").resolve(),
-                            {{{"", "x", {{'i', 1}, {4, 2}, {0, 0, 0, 1, 1, 0, 1, 1}}}}});
-  CHECK(result.inference->outputs[0].values == std::vector<double>{0, 1, 1, 0});
+                            {{{"", "x", NdArray{{'i', 1}, {4, 2}, {0, 0, 0, 1, 1, 0, 1, 1}}}}});
+  CHECK(result.inference->outputs[0].values() == std::vector<double>{0, 1, 1, 0});
 }
 
 }  // namespace systolab::test

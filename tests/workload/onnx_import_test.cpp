@@ -74,7 +74,7 @@ TEST_CASE("external weights are read from the model's own folder, and from no ot
   const Scratch scratch;
   const std::array<float, 3> floats{0, 2, 3};
   const std::string bytes(reinterpret_cast<const char*>(floats.data()), sizeof(floats));
-  const RunOptions ones{{{"", "x", {{}, {1, 2}, {1, 1}}}}};
+  const RunOptions ones{{{"", "x", NdArray{{}, {1, 2}, {1, 1}}}}};
   const auto experiment = [&](const std::string& location) {
     return settings_of("", {workload(scratch, external_weights(location), "in/model.onnx")})
         .resolve();
@@ -84,7 +84,7 @@ TEST_CASE("external weights are read from the model's own folder, and from no ot
   CHECK_THROWS_WITH(run(experiment("w.bin"), ones),
                     Contains("the tensor `w`") && Contains("no values"));
   scratch.write("in/w.bin", bytes);
-  CHECK(run(experiment("w.bin"), ones).inference->outputs[0].values == std::vector<double>{5});
+  CHECK(run(experiment("w.bin"), ones).inference->outputs[0].values() == std::vector<double>{5});
   scratch.write("in/w.bin", bytes.substr(1));
   CHECK_THROWS_WITH(run(experiment("w.bin"), ones), Contains("it ends before"));
 

@@ -5,7 +5,8 @@
 namespace systolab::test {
 namespace {
 
-NdArray first_samples(NdArray array, Count samples) {
+NdArray first_samples(const PackedArray& all, Count samples) {
+  NdArray array = all.unpacked();
   samples = std::min(samples, array.shape[0]);
   array.values.resize(array.values.size() / array.shape[0] * samples);
   array.shape[0] = samples;
@@ -54,11 +55,11 @@ TEST_CASE("each int8 model gives its logits bit for bit") {
   if (!models) return;
   const std::string name = GENERATE("resnet8", "kws", "digits", "housing", "avgpool");
   CAPTURE(name);
-  const NdArray logits = read_npy(*models / (name + ".logits.npy"));
+  const NdArray logits = read_npy(*models / (name + ".logits.npy")).unpacked();
   const Result all = infer(*models, name, {});
   CHECK(all.inference->note.empty());
   CHECK(all.inference->outputs[0].shape == logits.shape);
-  CHECK(all.inference->outputs[0].values == logits.values);
+  CHECK(all.inference->outputs[0].values() == logits.values);
   CHECK(all.total.cycles() == run(all.experiment).total.cycles());
   if (name == "resnet8") CHECK(all.inference->correct == 86);
   if (name == "digits") CHECK(all.inference->correct == 195);
@@ -70,7 +71,7 @@ TEST_CASE("each int8 model gives its logits bit for bit") {
     sets.insert(sets.end(), {seed % 2 == 0 ? "detail=event" : "detail=register",
                              fmt::format("batch={}", random.between(1, 2))});
     CAPTURE(sets);
-    CHECK(infer(*models, name, sets, 3).inference->outputs[0].values ==
+    CHECK(infer(*models, name, sets, 3).inference->outputs[0].values() ==
           first_samples(logits, 3).values);
   }
 }
@@ -78,12 +79,12 @@ TEST_CASE("each int8 model gives its logits bit for bit") {
 TEST_CASE("a float model runs in fp32, whatever precision is timed") {
   const auto models = reference("models");
   if (!models) return;
-  const NdArray logits = read_npy(*models / "housing_float.logits.npy");
+  const NdArray logits = read_npy(*models / "housing_float.logits.npy").unpacked();
   const Result floats = infer(*models, "housing_float", {"precision=fp32"});
-  CHECK(largest_difference(floats.inference->outputs[0].values, logits.values) < 1e-5);
+  CHECK(largest_difference(floats.inference->outputs[0].values(), logits.values) < 1e-5);
   CHECK(floats.inference->note.empty());
   const Result timed_as_int8 = infer(*models, "housing_float", {});
-  CHECK(largest_difference(timed_as_int8.inference->outputs[0].values, logits.values) < 1e-5);
+  CHECK(largest_difference(timed_as_int8.inference->outputs[0].values(), logits.values) < 1e-5);
   CHECK_THAT(timed_as_int8.inference->note, Contains("computed in fp32") && Contains("for int8"));
   CHECK(timed_as_int8.total.cycles() == run(timed_as_int8.experiment).total.cycles());
 }

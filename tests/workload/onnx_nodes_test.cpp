@@ -6,7 +6,8 @@ namespace systolab::test {
 TEST_CASE("ONNX's node tests pass for every operator that has values") {
   const std::optional<NodeTests> tests = run_node_tests();
   if (!tests) return;
-  CHECK(tests->failed == std::vector<std::string>{});
+  CAPTURE(tests->failed);
+  CHECK(tests->failed.empty());
   CHECK(tests->passed > 500);
 
   // A known operator may be refused only for what docs/onnx.md lists.

@@ -22,13 +22,13 @@ Result compute(const std::string& yaml, Sets sets, const std::vector<NdArray>& i
   Result event = run(settings_of(yaml, sets).resolve(), options);
   sets.emplace_back("detail=register");
   const Result clocked = run(settings_of(yaml, sets).resolve(), options);
-  REQUIRE(event.inference->outputs[0].values == clocked.inference->outputs[0].values);
+  REQUIRE(event.inference->outputs[0].values() == clocked.inference->outputs[0].values());
   REQUIRE(event.total.counters == clocked.total.counters);
   return event;
 }
 
 Values outputs(const std::string& yaml, const Sets& sets, const std::vector<NdArray>& inputs) {
-  return compute(yaml, sets, inputs).inference->outputs[0].values;
+  return compute(yaml, sets, inputs).inference->outputs[0].values();
 }
 
 }  // namespace
@@ -168,7 +168,7 @@ TEST_CASE("fixed point rounds, saturates and wraps as it is told") {
         sets, {{{}, {1, 1}, {1.5}}});
   };
   const auto values = [&](const std::string& setting) {
-    return with({setting}).inference->outputs[0].values;
+    return with({setting}).inference->outputs[0].values();
   };
   CHECK(values("precision.rounding=nearest_even") == Values{0.5, -0.5, 0.5, 7.75});
   CHECK(values("precision.rounding=nearest_up") == Values{0.5, -0.25, 0.75, 7.75});

@@ -13,6 +13,7 @@ View add_elementwise(Builder& builder, const std::vector<View>& views, Elementwi
   for (const View& view : views) shape = broadcast_shape(shape, view.shape);
   int channel_axis = static_cast<int>(shape.size()) - 1;
   std::vector<VectorInput> inputs;
+  inputs.reserve(views.size());
   for (const View& view : views) inputs.push_back(aligned_input(view, shape));
   const auto full = std::ranges::find(views, shape, &View::shape);
   if (full != views.end()) channel_axis = builder.channel_axis(*full);

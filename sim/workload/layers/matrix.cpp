@@ -98,7 +98,7 @@ View convolution(Builder& builder, const View& input, const View& weights, const
                        shape_text(weights.shape));
     shape.push_back(kernel[axis].outputs(input.shape[axis + 2]));
   }
-  const View result = builder.activation(shape, 1);
+  View result = builder.activation(shape, 1);
   note_channels(builder, input, 1);
   note_channels(builder, weights, 0);
 
@@ -195,7 +195,7 @@ View transposed_convolution(Builder& builder, const View& input, const View& wei
   reaches.push_back({Reach::Kind::same, filters});
   reaches.push_back({Reach::Kind::lanes, taps});
 
-  const View result = builder.activation(shape, 1);
+  View result = builder.activation(shape, 1);
   View target = permute(result, order);
   target.shape.push_back(1);
   target.strides.push_back(0);
@@ -238,7 +238,7 @@ View matmul(Builder& builder, View left, View right, const Epilogue& epilogue,
   Shape shape = stacked(m, n);
   if (left_is_vector) shape.erase(shape.end() - 2);
   if (right_is_vector) shape.pop_back();
-  const View result = into ? *into : builder.activation(shape);
+  View result = into ? *into : builder.activation(shape);
   const View target = try_reshape(result, {groups, rows[1], n}).value();
   note_channels(builder, left, 2);
   note_channels(builder, right, 2);

@@ -105,7 +105,7 @@ View GraphBuilder::reshaped(const View& view, const Shape& shape) {
 }
 
 View GraphBuilder::joined(std::vector<View> views, Count axis) {
-  const View first = views.at(0);
+  View first = views.at(0);
   std::erase_if(views, [](const View& view) { return elements_of(view.shape) == 0; });
   if (views.empty()) return first;
   if (!std::ranges::all_of(views, [&](const View& view) { return is_constant(view); }))

@@ -74,11 +74,11 @@ Values LayerEntry::values(std::string_view key, const Shape& shape, std::string_
     read = [numbers = array.values] { return numbers; };
   } else {
     try {
-      array = read_npy(given->as_path(), false);
+      array = read_npy(given->as_path(), false).unpacked();
     } catch (const InputError& error) {
       given->fail("{}", error.what());
     }
-    read = [file = given->as_path()] { return read_npy(file).values; };
+    read = [file = given->as_path()] { return read_npy(file).values(); };
   }
   if (array.shape != shape) {
     given->fail("{} has shape {}, and this layer needs {}, which is {}; save it in that shape",

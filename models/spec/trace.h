@@ -1,0 +1,61 @@
+// What the hardware shows to a trace. None of it is made unless something observes it.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <vector>
+
+#include "models/spec/dataflow.h"
+#include "models/spec/precision.h"
+
+namespace systolab {
+
+enum class Queue : std::uint8_t { load, compute, vector, store };
+inline constexpr EnumArray<Queue, std::string_view, 4> queue_names{
+    {"load", "compute", "vector", "store"}};
+
+// A command's cycles, from when it was issued or the one before it in its queue was done.
+struct CommandSpan {
+  Queue queue;
+  int layer;
+  Count start, end;
+  Operand scratchpad = Operand::output;  // of a transfer
+  Count bytes = 0;
+};
+using CommandObserver = std::function<void(const CommandSpan&)>;
+
+struct Signal {
+  Word value = 0;
+  bool valid = false;
+  bool operator==(const Signal&) const = default;
+};
+
+// A PE at the end of a cycle.
+struct PeFrame {
+  bool mac = false;
+  Signal left;
+  Signal other;  // the stationary operand, or under OS the one from above
+  Signal sum;
+  Signal shadow;
+};
+
+// A row of an operand's matrix, in the tile, of which some columns cross an edge in this cycle.
+struct WordPlace {
+  Count row = -1;  // if there is none
+  Count first = 0, lanes = 0;
+};
+
+struct ArrayFrame {
+  Count cycle = 0;
+  Dataflow dataflow = Dataflow::ws;
+  std::vector<PeFrame> pes;         // row by row; column 0's `left` is the left edge's port
+  std::vector<Signal> top, bottom;  // the ports of the columns, inside the skew registers
+  WordPlace left_word, top_word, bottom_word;
+};
+
+struct FrameObserver {
+  std::function<void(const ArrayFrame&)> show;
+  Count first_cycle = 0, last_cycle = std::numeric_limits<Count>::max();
+};
+
+}  // namespace systolab

@@ -1,0 +1,154 @@
+#include "sim/report/compare.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "sim/report/pages/page.h"
+#include "sim/report/text.h"
+
+namespace systolab {
+namespace {
+
+constexpr std::array compared_metrics{"cycles",
+                                      "seconds",
+                                      "macs",
+                                      "utilization",
+                                      "cycles_by.array",
+                                      "cycles_by.vector",
+                                      "cycles_by.load_wait",
+                                      "cycles_by.store_wait",
+                                      "dram.read_bytes",
+                                      "dram.write_bytes",
+                                      "energy_pj.total",
+                                      "energy_pj.mac",
+                                      "energy_pj.register",
+                                      "energy_pj.sram",
+                                      "energy_pj.dram",
+                                      "power_w",
+                                      "edp_js",
+                                      "tops_per_w",
+                                      "area_mm2.total",
+                                      "accuracy",
+                                      "rmse",
+                                      "tokens_per_s"};
+
+Comparison::Figure figure_in(const Json& json, const std::string& metric) {
+  const Json::json_pointer pointer("/" + boost::replace_all_copy(metric, ".", "/"));
+  return json.contains(pointer) && json[pointer].is_number()
+             ? std::optional(json[pointer].get<double>())
+             : std::nullopt;
+}
+
+// Layers that are written out count as one setting.
+void flatten(const Json& json, const std::string& path,
+             std::map<std::string, std::string>& settings) {
+  if (!json.is_object()) {
+    settings[path] = json.is_string()  ? json.get<std::string>()
+                     : json.is_array() ? fmt::format("a list of {}, #{:04x}", json.size(),
+                                                     std::hash<std::string>{}(json.dump()) & 0xffff)
+                                       : json.dump();
+    return;
+  }
+  for (const auto& item : json.items())
+    flatten(item.value(), path.empty() ? item.key() : path + "." + item.key(), settings);
+}
+
+template <class Cell>
+Json rows_json(const std::vector<Comparison::Row<Cell>>& rows) {
+  Json json = Json::array();
+  for (const auto& [name, values] : rows) {
+    Json& row = json.emplace_back(Json{{"name", name}});
+    for (const std::optional<std::conditional_t<std::is_same_v<Cell, std::string>, Cell, double>>
+             value : values)
+      row["values"].push_back(value ? Json(*value) : Json());
+  }
+  return json;
+}
+
+}  // namespace
+
+Comparison::Comparison(std::vector<std::string> result_names, const std::vector<std::string>& texts)
+    : names(std::move(result_names)) {
+  std::vector<Json> results;
+  std::vector<std::map<std::string, std::string>> experiments(texts.size());
+  std::vector<std::map<std::string, Figure>> cycles(texts.size());
+  std::set<std::string> keys;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    try {
+      const Json& result = results.emplace_back(Json::parse(texts[i]));
+      flatten(result.at("experiment"), "", experiments[i]);
+      if (result.at("total").contains("partial")) names[i] += " (partial)";
+      for (const Json& layer : result.at("layers"))
+        cycles[i][layer.at("name")] = figure_in(layer, "cycles");
+      result.at("machine");
+    } catch (const Json::exception&) {
+      throw InputError(
+          "{}: this is not a result; give a result.json of `systolab run`, its folder, or an "
+          "experiment",
+          names[i]);
+    }
+    for (const auto& setting : experiments[i]) keys.insert(setting.first);
+  }
+
+  for (const std::string& key : keys) {
+    Row<std::string> row{key, {}};
+    for (auto& experiment : experiments) row.values.push_back(experiment[key]);
+    if (std::ranges::count(row.values, row.values[0]) < std::ssize(row.values))
+      settings.push_back(row);
+  }
+  for (const std::string metric : compared_metrics) {
+    Row<Figure> row{metric, {}};
+    for (const Json& result : results)
+      row.values.push_back(
+          figure_in(result[metric.starts_with("area") ? "machine" : "total"], metric));
+    if (std::ranges::any_of(row.values, &Figure::has_value)) totals.push_back(row);
+  }
+  for (const Json& layer : results[0]["layers"]) {
+    Row<Figure> row{layer["name"], {}};
+    for (auto& by_name : cycles) row.values.push_back(by_name[row.name]);
+    if (std::ranges::all_of(row.values, &Figure::has_value)) layers.push_back(row);
+  }
+}
+
+std::string Comparison::text() const {
+  Table table("l" + std::string(2 * names.size(), 'r'));
+  const auto add_texts = [&](const std::string& label, const std::vector<std::string>& values) {
+    std::vector<std::string> cells{label};
+    for (const std::string& value : values) cells.insert(cells.end(), {value, ""});
+    table.add(cells);
+  };
+  const auto add_figures = [&](const std::string& label, const std::vector<Figure>& values,
+                               const std::string& unit) {
+    std::vector<std::string> cells{label};
+    for (const Figure& value : values) {
+      const bool has_ratio = &value != values.data() && value && values[0].value_or(0) != 0;
+      cells.insert(cells.end(), {value ? figure_text(*value, unit) : "",
+                                 has_ratio ? fmt::format("{:.2f}x", *value / *values[0]) : ""});
+    }
+    table.add(cells);
+  };
+  add_texts("", names);
+  table.add_rule();
+  for (const auto& [key, values] : settings) add_texts(key, values);
+  if (!settings.empty()) table.add_rule();
+  const Json definitions = metric_definitions();
+  for (const auto& [metric, values] : totals)
+    add_figures(metric, values, definitions[metric]["unit"]);
+  if (layers.size() < 2) return table.text();
+  table.add_rule();
+  for (const auto& [layer, values] : layers) add_figures("cycles of " + layer, values, "cycles");
+  return table.text();
+}
+
+std::string Comparison::page() const {
+  return html_page("compare",
+                   {{"names", names},
+                    {"settings", rows_json(settings)},
+                    {"totals", rows_json(totals)},
+                    {"layers", rows_json(layers)},
+                    {"metrics", metric_definitions()}},
+                   true);
+}
+
+}  // namespace systolab

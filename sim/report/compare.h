@@ -1,0 +1,28 @@
+// Several results side by side, with their ratios to the first.
+#pragma once
+
+#include "sim/report/json.h"
+
+namespace systolab {
+
+// `results` are the texts of result.json files. Throws an InputError for one that is not.
+struct Comparison {
+  Comparison(std::vector<std::string> result_names, const std::vector<std::string>& results);
+
+  std::string text() const;
+  std::string page() const;
+
+  template <class Cell>
+  struct Row {
+    std::string name;
+    std::vector<Cell> values;
+  };
+  using Figure = std::optional<double>;
+
+  std::vector<std::string> names;
+  std::vector<Row<std::string>> settings;  // that differ
+  std::vector<Row<Figure>> totals;
+  std::vector<Row<Figure>> layers;  // the cycles of the first result's, by name
+};
+
+}  // namespace systolab

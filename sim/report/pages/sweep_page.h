@@ -1,0 +1,12 @@
+// A sweep's page.
+#pragma once
+
+#include "sim/report/sweep_summary.h"
+#include "sim/sweep/journal.h"
+
+namespace systolab {
+
+// Of more than 20,000 points it shows an even sample, and all of the Pareto front.
+std::string sweep_page(const SweepRows& rows, const Journal& journal, const SweepSummary& summary);
+
+}  // namespace systolab

@@ -1,0 +1,43 @@
+#include "sim/report/traces/perfetto.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace systolab {
+
+PerfettoWriter::PerfettoWriter(std::ostream& out, const std::vector<Layer>& layers,
+                               double clock_mhz)
+    : out_(out), clock_mhz_(clock_mhz) {
+  for (const Layer& layer : layers)
+    names_.push_back(
+        nlohmann::json(layer.name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  out_ << R"({"displayTimeUnit":"ns","traceEvents":[)" << '\n'
+       << R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"systolab"}})";
+  for (std::size_t queue = 0; queue < queue_names.items.size(); ++queue) {
+    out_ << ",\n"
+         << fmt::format(
+                R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":"{}"}}}})",
+                queue + 1, queue_names.items[queue]);
+  }
+}
+
+// Times are in microseconds.
+void PerfettoWriter::add(const CommandSpan& span) {
+  const std::string transfer = span.bytes > 0
+                                   ? fmt::format(R"(,"scratchpad":"{}","bytes":{})",
+                                                 operand_names[span.scratchpad], span.bytes)
+                                   : "";
+  out_
+      << ",\n"
+      << fmt::format(
+             R"({{"ph":"X","pid":1,"tid":{},"cat":"{}","name":{},"ts":{},"dur":{},"args":{{"first_cycle":{},"cycles":{}{}}}}})",
+             static_cast<int>(span.queue) + 1, queue_names[span.queue], names_[span.layer],
+             static_cast<double>(span.start) / clock_mhz_,
+             static_cast<double>(span.end - span.start) / clock_mhz_, span.start,
+             span.end - span.start, transfer);
+}
+
+void PerfettoWriter::finish() { out_ << "\n]}\n"; }
+
+}  // namespace systolab
