@@ -14,6 +14,16 @@ target_precompile_headers(systolab_tests PRIVATE <catch2/catch.hpp> <nlohmann/js
 add_dependencies(systolab_tests systolab)
 catch_discover_tests(systolab_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
+find_program(NODE node)
+find_program(CHROMIUM NAMES chromium chromium-browser google-chrome)
+if(NODE AND CHROMIUM AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
+  add_test(NAME pages COMMAND ${CMAKE_COMMAND} -E env SYSTOLAB=$<TARGET_FILE:systolab>
+           CHROMIUM=${CHROMIUM} ${NODE} --test ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages.test.js)
+else()
+  add_test(NAME pages COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: needs Chromium and `npm ci`")
+  set_tests_properties(pages PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endif()
+
 add_executable(systolab_bench bench/bench.cpp bench/process.cpp)
 target_link_libraries(systolab_bench PRIVATE systolab_input nlohmann_json::nlohmann_json)
 target_compile_definitions(systolab_bench PRIVATE SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")

@@ -131,6 +131,13 @@ void values() {
   }
 }
 
+void run_report() {
+  const double without = measure("systolab run --json", 21).seconds;
+  const double with = measure("systolab run --json --out report", 21).seconds;
+  report("report: what --out adds to ResNet-50", (with - without) * 1000, "ms", 50, false);
+  report("report: ResNet-50's page", fs::file_size("report/report.html") / 1e6, "MB", 2, false);
+}
+
 void sweeps() {
   const auto seconds = [](const std::string& arguments) {
     fs::remove_all("sweep");
@@ -160,11 +167,9 @@ int main(int argc, char** argv) try {
   const fs::path folder = fs::temp_directory_path() / fmt::format("systolab-bench-{}", getpid());
   fs::create_directory(folder);
   fs::current_path(folder);
-  const std::vector<std::pair<std::string, void (*)()>> groups{{"event", event_level},
-                                                               {"peers", peers},
-                                                               {"register", register_level},
-                                                               {"values", values},
-                                                               {"sweep", sweeps}};
+  const std::vector<std::pair<std::string, void (*)()>> groups{
+      {"event", event_level}, {"peers", peers},  {"register", register_level},
+      {"values", values},     {"sweep", sweeps}, {"report", run_report}};
   for (const auto& [name, run] : groups) {
     if (argc < 2 || name == argv[1]) run();
   }

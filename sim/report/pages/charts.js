@@ -15,7 +15,9 @@ function seriesColour(index) {
 
 /** @type {Map<string, () => void>} */
 const drawings = new Map();
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawings.forEach((draw) => draw()));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
+  drawings.forEach((draw) => draw()),
+);
 
 /**
  * Draws a chart in the element `id`, in place of the one before, and again if the theme changes.
@@ -52,7 +54,10 @@ function axis(title, unit, logarithmic = false) {
       if (!logarithmic || scale.max / scale.min < 6) return;
       scale.ticks = scale.ticks.filter(({ value }) => digits.includes(value.toExponential(3)[0]));
     },
-    ticks: { maxRotation: 0, callback: (/** @type {number} */ value) => format(value, unit).replace(".0%", "%") },
+    ticks: {
+      maxRotation: 0,
+      callback: (/** @type {number} */ value) => format(value, unit).replace(".0%", "%"),
+    },
   };
 }
 

@@ -60,7 +60,11 @@ function format(value, unit = "") {
  */
 function metricLabel(definitions, name, text = name) {
   const metric = definitions[name];
-  return make("span", metric ? { class: "metric", title: `${name}: ${metric.definition}` } : {}, text);
+  return make(
+    "span",
+    metric ? { class: "metric", title: `${name}: ${metric.definition}` } : {},
+    text,
+  );
 }
 
 /**
@@ -69,10 +73,16 @@ function metricLabel(definitions, name, text = name) {
  * @param {(number | string | undefined)[][]} rows
  */
 function sortableTable(columns, rows) {
-  const classOf = (/** @type {number} */ i) => ({ class: columns[i].unit === undefined ? "text" : "" });
+  const classOf = (/** @type {number} */ i) => ({
+    class: columns[i].unit === undefined ? "text" : "",
+  });
   const lines = rows.map((row) => ({
     row,
-    line: make("tr", {}, ...row.map((cell, i) => make("td", classOf(i), format(cell, columns[i].unit)))),
+    line: make(
+      "tr",
+      {},
+      ...row.map((cell, i) => make("td", classOf(i), format(cell, columns[i].unit))),
+    ),
   }));
   const body = make("tbody");
   const fill = () => lines.forEach(({ line }) => body.append(line));
@@ -89,5 +99,9 @@ function sortableTable(columns, rows) {
     return heading;
   });
   fill();
-  return make("div", { class: "scroll" }, make("table", {}, make("thead", {}, make("tr", {}, ...headings)), body));
+  return make(
+    "div",
+    { class: "scroll" },
+    make("table", {}, make("thead", {}, make("tr", {}, ...headings)), body),
+  );
 }

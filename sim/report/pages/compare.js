@@ -7,9 +7,18 @@ const comparison = pageData();
 
 /** @param {string} title @param {(Node | string)[][][]} rows the contents of each cell */
 function showSection(title, rows) {
-  const line = (/** @type {"th" | "td"} */ tag, /** @type {(Node | string)[][]} */ row) => make("tr", {}, ...row.map((cell, i) => make(tag, { class: i > 0 ? "" : "text" }, ...cell)));
-  const table = make("table", {}, line("th", [[""], ...comparison.names.map((name) => [name])]), ...rows.map((row) => line("td", row)));
-  if (rows.length > 0) byId("tables").append(make("section", {}, make("h2", {}, title), make("div", { class: "scroll" }, table)));
+  const line = (/** @type {"th" | "td"} */ tag, /** @type {(Node | string)[][]} */ row) =>
+    make("tr", {}, ...row.map((cell, i) => make(tag, { class: i > 0 ? "" : "text" }, ...cell)));
+  const table = make(
+    "table",
+    {},
+    line("th", [[""], ...comparison.names.map((name) => [name])]),
+    ...rows.map((row) => line("td", row)),
+  );
+  if (rows.length > 0)
+    byId("tables").append(
+      make("section", {}, make("h2", {}, title), make("div", { class: "scroll" }, table)),
+    );
 }
 
 /** @param {ComparedRow} row @param {number} index */
@@ -23,7 +32,12 @@ function showBars(id, rows, valueOf, title) {
     type: "bar",
     data: {
       labels: rows.map(({ name }) => name),
-      datasets: comparison.names.map((label, i) => ({ label, data: rows.map((row) => valueOf(row, i)), backgroundColor: seriesColour(i), maxBarThickness: 60 })),
+      datasets: comparison.names.map((label, i) => ({
+        label,
+        data: rows.map((row) => valueOf(row, i)),
+        backgroundColor: seriesColour(i),
+        maxBarThickness: 60,
+      })),
     },
     options: { scales: { x: { grid: { display: false } }, y: axis(title, "") } },
   }));
@@ -31,12 +45,28 @@ function showBars(id, rows, valueOf, title) {
 
 document.title = comparison.names.join(" vs ");
 byId("subtitle").textContent = `Ratios are to ${comparison.names[0]}.`;
-showSection("Settings that differ", comparison.settings.map(({ name, values }) => [[name], ...values.map((value) => [value])]));
-showSection("Totals", comparison.totals.map((row) => [
-  [metricLabel(comparison.metrics, row.name)],
-  ...row.values.map((value, i) => [format(value ?? undefined, comparison.metrics[row.name].unit), make("small", {}, ratioOf(row, i)?.toFixed(2).concat("×") ?? "")]),
-]));
+showSection(
+  "Settings that differ",
+  comparison.settings.map(({ name, values }) => [[name], ...values.map((value) => [value])]),
+);
+showSection(
+  "Totals",
+  comparison.totals.map((row) => [
+    [metricLabel(comparison.metrics, row.name)],
+    ...row.values.map((value, i) => [
+      format(value ?? undefined, comparison.metrics[row.name].unit),
+      make("small", {}, ratioOf(row, i)?.toFixed(2).concat("×") ?? ""),
+    ]),
+  ]),
+);
 byId("ratios-title").textContent = `Relative to ${comparison.names[0]}`;
-showBars("ratios", comparison.totals.filter(({ name }) => /^(seconds|utilization|dram.read_bytes|energy_pj.total|power_w|area_mm2.total)$/.test(name)), ratioOf, "ratio");
+showBars(
+  "ratios",
+  comparison.totals.filter(({ name }) =>
+    /^(seconds|utilization|dram.read_bytes|energy_pj.total|power_w|area_mm2.total)$/.test(name),
+  ),
+  ratioOf,
+  "ratio",
+);
 byId("by-layer").hidden = comparison.layers.length < 2;
 showBars("layers", comparison.layers, ({ values }, i) => values[i], "cycles");
