@@ -1,6 +1,6 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/configs/* ${PROJECT_SOURCE_DIR}/workloads/*
-     report/pages/*.html report/pages/*.css report/pages/*.js)
+     report/pages/*.html report/pages/*.css report/pages/*.js testbench/*.sv)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
           DOC "Chart.js 3 or 4, which is built into the pages")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -23,11 +23,13 @@ systolab_library(compiler compiler PUBLIC systolab_experiment systolab_workload)
 systolab_library(cost cost PUBLIC systolab_experiment)
 systolab_library(run run PUBLIC systolab_compiler systolab_cost PRIVATE systolab_models)
 systolab_library(sweep sweep PUBLIC systolab_run)
+systolab_library(scalesim scalesim PUBLIC systolab_run)
+systolab_library(testbench testbench PUBLIC systolab_run)
 systolab_library(report report report/pages report/traces
-                 PUBLIC systolab_sweep nlohmann_json::nlohmann_json)
+                 PUBLIC systolab_sweep systolab_scalesim nlohmann_json::nlohmann_json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(systolab ${cli_sources})
-target_link_libraries(systolab PRIVATE systolab_report Boost::program_options)
+target_link_libraries(systolab PRIVATE systolab_report systolab_testbench Boost::program_options)
 target_compile_definitions(systolab PRIVATE SYSTOLAB_VERSION="${PROJECT_VERSION}")
 set_target_properties(systolab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -26,6 +26,7 @@ endif()
 
 add_executable(systolab_bench bench/bench.cpp bench/process.cpp)
 target_link_libraries(systolab_bench PRIVATE systolab_input nlohmann_json::nlohmann_json)
-target_compile_definitions(systolab_bench PRIVATE SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
+target_compile_definitions(systolab_bench PRIVATE SYSTOLAB_SOURCE="${PROJECT_SOURCE_DIR}"
+                            SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
 target_compile_options(systolab_bench PRIVATE -O1)
 add_dependencies(systolab_bench systolab)

@@ -60,6 +60,7 @@ void RegisterArray::clock_cycle() {
   if (bottom.present) collect(bottom.last);
   if (observer_.show && cycle_ >= observer_.first_cycle && cycle_ <= observer_.last_cycle) {
     frame_.cycle = cycle_;
+    frame_.ends_fold = bottom.present && bottom.last;
     grid_->show(frame_);
     observer_.show(frame_);
   }

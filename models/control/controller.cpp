@@ -4,12 +4,12 @@ namespace systolab {
 namespace {
 
 CommandSpan span_of(const Load& load) {
-  return {Queue::load, 0, 0, 0, load.slot.scratchpad, load.from.bytes()};
+  return {Queue::load, 0, 0, 0, load.slot.scratchpad, &load.from};
 }
 CommandSpan span_of(const Compute&) { return {Queue::compute, 0, 0, 0}; }
 CommandSpan span_of(const Vector&) { return {Queue::vector, 0, 0, 0}; }
 CommandSpan span_of(const Store& store) {
-  return {Queue::store, 0, 0, 0, store.slot.scratchpad, store.to.bytes()};
+  return {Queue::store, 0, 0, 0, store.slot.scratchpad, &store.to};
 }
 
 }  // namespace

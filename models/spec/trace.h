@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/spec/dataflow.h"
-#include "models/spec/precision.h"
+#include "models/spec/strided.h"
 
 namespace systolab {
 
@@ -20,7 +20,7 @@ struct CommandSpan {
   int layer;
   Count start, end;
   Operand scratchpad = Operand::output;  // of a transfer
-  Count bytes = 0;
+  const Strided* far_end = nullptr;      // of a transfer; only during the observer's call
 };
 using CommandObserver = std::function<void(const CommandSpan&)>;
 
@@ -51,6 +51,7 @@ struct ArrayFrame {
   std::vector<PeFrame> pes;         // row by row; column 0's `left` is the left edge's port
   std::vector<Signal> top, bottom;  // the ports of the columns, inside the skew registers
   WordPlace left_word, top_word, bottom_word;
+  bool ends_fold = false;
 };
 
 struct FrameObserver {

@@ -4,7 +4,6 @@
 
 #include "sim/cli/experiment_options.h"
 #include "sim/input/files.h"
-#include "sim/input/yaml.h"
 #include "sim/report/animation.h"
 #include "sim/workload/load.h"
 
@@ -34,11 +33,8 @@ void step_through(const std::vector<std::string>& frames) {
 }
 
 void execute(const Arguments& arguments) {
-  Settings start;
-  if (!arguments.has("preset")) start.apply_base(Node::scalar("textbook"));
-  start.apply(
-      parse_yaml("{array: 4x4, workload: [{type: gemm, m: 4, k: 4, n: 4}]}", {"animate", {}}));
-  const Experiment experiment = read_settings(arguments, arguments.positional, start).resolve();
+  const Experiment experiment =
+      read_settings(arguments, arguments.positional, classroom_settings(arguments)).resolve();
   const bool all = arguments.has("all") || !experiment.dataflow;
   const Film film =
       record(experiment, load_workload(experiment.workload(), false), read_values(arguments).inputs,

@@ -45,6 +45,7 @@ inline auto* several(const char* name) { return po::value<Words>()->value_name(n
 void print(std::string_view text);
 
 extern const Subcommand run_command, sweep_command, explain_command, animate_command,
-    compare_command, inspect_command, dram_command, list_command, show_command;
+    compare_command, inspect_command, dram_command, testbench_command, scalesim_command,
+    convert_command, list_command, show_command;
 
 }  // namespace systolab

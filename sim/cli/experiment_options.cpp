@@ -42,7 +42,7 @@ void add_set_option(po::options_description& options) {
 
 void add_experiment_options(po::options_description& options) {
   auto add = options.add_options();
-  add("workload", one("NAME|FILE"), "a built-in network, or a .yaml or .onnx file");
+  add("workload", one("NAME|FILE"), "a built-in network, or a .yaml, .onnx or .csv file");
   add("gemm", one("m=M,k=K,n=N"), "one GEMM as the workload");
   add("preset", one("NAME"), "the machine to start from");
   add("array", one("RxC"), "the array's rows and columns");
@@ -93,6 +93,14 @@ Settings read_one_point(const Arguments& arguments) {
   if (const Node* sweep = settings.sweep())
     sweep->fail(
         "this experiment has many points; run it with `systolab sweep`, or remove this key");
+  return settings;
+}
+
+Settings classroom_settings(const Arguments& arguments) {
+  Settings settings;
+  if (!arguments.has("preset")) settings.apply_base(Node::scalar("textbook"));
+  settings.apply(
+      parse_yaml("{array: 4x4, workload: [{type: gemm, m: 4, k: 4, n: 4}]}", {"default", {}}));
   return settings;
 }
 

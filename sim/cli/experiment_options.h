@@ -19,6 +19,9 @@ Settings read_settings(const Arguments& arguments, const Words& file, Settings s
 // The same, for a command that runs one point.
 Settings read_one_point(const Arguments& arguments);
 
+// Where a small example starts: a 4x4 GEMM on a 4x4 `textbook` array.
+Settings classroom_settings(const Arguments& arguments);
+
 // --inputs and --labels.
 RunOptions read_values(const Arguments& arguments);
 

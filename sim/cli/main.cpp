@@ -12,9 +12,10 @@
 namespace systolab {
 namespace {
 
-constexpr std::array subcommands{&run_command,     &sweep_command,   &explain_command,
-                                 &animate_command, &compare_command, &inspect_command,
-                                 &dram_command,    &list_command,    &show_command};
+constexpr std::array subcommands{&run_command,     &sweep_command,     &explain_command,
+                                 &animate_command, &compare_command,   &inspect_command,
+                                 &dram_command,    &testbench_command, &scalesim_command,
+                                 &convert_command, &list_command,      &show_command};
 
 std::string general_help() {
   Table table("ll");

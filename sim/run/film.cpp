@@ -76,6 +76,16 @@ void lower_to_matrices(const MatrixOp& op, const std::vector<double>& inputs,
 
 }  // namespace
 
+Experiment in_one_tile(Experiment experiment, const Network& network) {
+  const Layer& layer = network.layers[0];
+  experiment.mapping.layers.clear();
+  experiment.precision.layers.clear();
+  for (const Dim dim : all_dims)
+    experiment.mapping.layers[layer.name].tile[dim] = {layer.shape[dim]};
+  experiment.lowering = Lowering::implicit;
+  return experiment;
+}
+
 Film record(Experiment experiment, Network network, std::vector<Feed> inputs,
             const std::vector<Dataflow>& dataflows) {
   const MatrixOp& op = only_gemm(experiment, network);
@@ -93,10 +103,7 @@ Film record(Experiment experiment, Network network, std::vector<Feed> inputs,
     weights.values = [values = small_values(weights.elements(), random)] { return values; };
   std::get<MatrixOp>(network.ops[0].work).has_bias = static_cast<bool>(op.bias);
 
-  // One tile, so that the frames' places are those of the whole matrices.
-  Pin& pin = experiment.mapping.layers[network.layers[0].name] = {};
-  for (const Dim dim : all_dims) pin.tile[dim] = {film.shape[dim]};
-  experiment.lowering = Lowering::implicit;
+  experiment = in_one_tile(experiment, network);
   for (const Dataflow dataflow : dataflows) {
     experiment.dataflow = dataflow;
     if (run(experiment, network).total.counters.cycles[Cause::array] * film.array.pes() >

@@ -21,6 +21,9 @@ struct Film {
   std::vector<std::vector<ArrayFrame>> recordings;  // one for each dataflow
 };
 
+// For a network of one GEMM, whose frames' places are then those of the whole matrices.
+Experiment in_one_tile(Experiment experiment, const Network& network);
+
 // Values that are not given are small and seeded. Throws an InputError for what is too large to
 // draw.
 Film record(Experiment experiment, Network network, std::vector<Feed> inputs,

@@ -3,13 +3,14 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "sim/input/builtin.h"
+#include "sim/workload/topology.h"
 
 namespace systolab {
 
 bool is_imported(const Node& workload) {
   const Node* name = workload.find("name");
   return name != nullptr && workload.find("layers") == nullptr &&
-         (boost::iends_with(name->as_text(), ".onnx") || boost::iends_with(name->text, ".csv"));
+         boost::iends_with(name->as_text(), ".onnx");
 }
 
 Node workload_document(const Node& workload) {
@@ -17,7 +18,10 @@ Node workload_document(const Node& workload) {
   workload.allow_only({"name", "params", "layers"});
   if (workload.find("name") == nullptr)
     workload.fail("give `layers`, or the `name` of a built-in workload or a file");
-  Node document = workloads.load(workload.at("name"));
+  const Node& name = workload.at("name");
+  Node document = boost::iends_with(name.as_text(), ".csv")
+                      ? topology_document(read_topology(name.as_path()))
+                      : workloads.load(name);
   if (const Node* inner = document.find("workload");
       inner != nullptr && document.items.size() == 1) {
     document = Node(*inner);
@@ -31,7 +35,7 @@ Node workload_document(const Node& workload) {
   }
   document.entries();
   if (document.find("name") == nullptr)
-    document.set("name", Node::scalar(workload.at("name").as_path().stem().string(), true));
+    document.set("name", Node::scalar(name.as_path().stem().string(), true));
   if (const Node* parameters = workload.find("params")) {
     for (const Node& parameter : parameters->entries()) {
       require_parameter(document.reach("params"), parameter.key, parameter);

@@ -5,7 +5,7 @@
 
 namespace systolab {
 
-// Whether it names a file in a format other than YAML.
+// Whether it names an ONNX model, which has no such document. A SCALE-Sim topology has one.
 bool is_imported(const Node& workload);
 
 // The document with the layers, and with the workload's `params` in place of its own.

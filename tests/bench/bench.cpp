@@ -50,10 +50,14 @@ void event_level() {
 
 // The peers were timed on a machine on which gzip took 3.06 s for 10^9 zeros. Timing gzip here
 // scales their CPU seconds to this one.
-void peers() {
+double peer_scale() {
   write_file("zeros", "");
   fs::resize_file("zeros", 1'000'000'000);
-  const double scale = measure("gzip -1 -c zeros", 1).cpu_seconds / 3.06;
+  return measure("gzip -1 -c zeros", 1).cpu_seconds / 3.06;
+}
+
+void peers() {
+  const double scale = peer_scale();
   struct Case {
     const char *peer, *work;
     int side;
@@ -131,6 +135,58 @@ void values() {
   }
 }
 
+// SCALE-Sim v3 took 157.7 s on this topology and machine description, without traces.
+void scalesim() {
+  write_file("scale.cfg",
+             "run_name: r\nArrayHeight: 32\nArrayWidth: 32\nDataflow: ws\nIfmapSramSzkB: "
+             "64\nFilterSramSzkB: 64\n"
+             "OfmapSramSzkB: 64\nIfmapOffset: 0\nFilterOffset: 10000000\nOfmapOffset: "
+             "20000000\nInterfaceBandwidth: CALC\n");
+  const fs::path topology =
+      SYSTOLAB_SOURCE "/../shared/reference/scalesim/files/topologies/conv_nets/Resnet18.csv";
+  if (!fs::exists(topology)) {
+    std::cout << "scalesim: SKIPPED: there is no " << topology << '\n';
+    return;
+  }
+  fs::copy(topology, "resnet18.csv");
+  const std::string command = "systolab scalesim -c scale.cfg -t resnet18.csv -p traces -s ";
+  report("scalesim: ResNet-18 without traces, over SCALE-Sim",
+         157.7 * peer_scale() / measure(command + "N", 11).cpu_seconds, "x", 10'000, true);
+  const double seconds = measure(command + "Y", 1).seconds;
+  double bytes = 0;
+  for (const auto& entry : fs::recursive_directory_iterator("traces"))
+    bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
+  fs::remove_all("traces");
+  report("scalesim: its traces", bytes / seconds / 1e6, "MB/s", 100, true);
+}
+
+// Both clock the same folds of a weight-stationary array with overlap, for the same cycles.
+void beside_verilator(int side) {
+  const std::string command = fmt::format(
+      "systolab run --array {} --set dram=ideal --gemm m=1024,k=512,n={}", side, 32 * side);
+  const Count cycles =
+      nlohmann::json::parse(output_of(command + " --json"))["total"]["cycles_by"]["array"];
+  write_file("main.cpp", fmt::format(R"(#include "Vdriver.h"
+int main() {{
+  Vdriver top;
+  for (long edge = 0; edge < 2 * {}; ++edge, top.clk ^= 1) top.eval();
+  return top.checksum == 0;
+}})",
+                                     cycles));
+  fs::copy(SYSTOLAB_SOURCE "/tests/bench/driver.sv", ".", fs::copy_options::overwrite_existing);
+  fs::copy(SYSTOLAB_SOURCE "/models/rtl", "rtl",
+           fs::copy_options::overwrite_existing | fs::copy_options::recursive);
+  output_of(
+      fmt::format("verilator --cc --exe --build -j 2 -O3 --x-assign fast --x-initial fast "
+                  "--noassert -CFLAGS -march=native "
+                  "-MAKEFLAGS OPT_FAST=-O3 -GSIDE={} -y rtl driver.sv main.cpp",
+                  side));
+  const double theirs = measure("obj_dir/Vdriver", 3).cpu_seconds;
+  report(fmt::format("verilator: {0}x{0}, where it does {1:.2f} G PE-clocks/s", side,
+                     static_cast<double>(cycles * side * side) / theirs / 1e9),
+         theirs / measure(command + " --set detail=register", 3).cpu_seconds, "x", 10, true);
+}
+
 void run_report() {
   const double without = measure("systolab run --json", 21).seconds;
   const double with = measure("systolab run --json --out report", 21).seconds;
@@ -168,11 +224,18 @@ int main(int argc, char** argv) try {
   fs::create_directory(folder);
   fs::current_path(folder);
   const std::vector<std::pair<std::string, void (*)()>> groups{
-      {"event", event_level}, {"peers", peers},  {"register", register_level},
-      {"values", values},     {"sweep", sweeps}, {"report", run_report}};
+      {"event", event_level},
+      {"peers", peers},
+      {"register", register_level},
+      {"values", values},
+      {"sweep", sweeps},
+      {"report", run_report},
+      {"scalesim", scalesim},
+      {"verilator", [] { beside_verilator(16); }}};
   for (const auto& [name, run] : groups) {
     if (argc < 2 || name == argv[1]) run();
   }
+  if (argc > 1 && argv[1] == std::string("verilator32")) beside_verilator(32);  // slow to build
   fs::remove_all(folder);
   return missed == 0 ? 0 : 1;
 } catch (const std::exception& error) {

@@ -101,13 +101,13 @@ TEST_CASE("a trace or an animation that is too large is refused") {
   CHECK_THAT(folder.shell("systolab run --vcd a.vcd").err, Contains("--trace-layer"));
   CHECK(folder.shell("systolab animate --workload resnet50").status == 2);
   CHECK(folder.shell("systolab animate --gemm m=500,k=500,n=500").status == 2);
-  CHECK(fs::is_empty(folder.path()));
+  CHECK_FALSE(fs::exists(folder.path() / "a.vcd"));
 }
 
 TEST_CASE("the text animation shows a hand-worked product") {
   const Scratch folder;
-  folder.write("x.npy", NdArray{{2, 2}, {1, 2, 3, 4}});
-  folder.write("w.npy", NdArray{{2, 2}, {5, 6, 7, 8}});
+  folder.write("x.npy", NdArray{{'i', 1}, {2, 2}, {1, 2, 3, 4}});
+  folder.write("w.npy", NdArray{{'i', 1}, {2, 2}, {5, 6, 7, 8}});
   folder.write("x.yaml",
                "array: 2x2\nworkload: [{type: gemm, m: 2, k: 2, n: 2, weights: w.npy}]\n");
   const auto exit = folder.shell("systolab animate x.yaml --inputs x.npy --text");

@@ -24,10 +24,10 @@ PerfettoWriter::PerfettoWriter(std::ostream& out, const std::vector<Layer>& laye
 
 // Times are in microseconds.
 void PerfettoWriter::add(const CommandSpan& span) {
-  const std::string transfer = span.bytes > 0
-                                   ? fmt::format(R"(,"scratchpad":"{}","bytes":{})",
-                                                 operand_names[span.scratchpad], span.bytes)
-                                   : "";
+  const std::string transfer =
+      span.far_end != nullptr ? fmt::format(R"(,"scratchpad":"{}","bytes":{})",
+                                            operand_names[span.scratchpad], span.far_end->bytes())
+                              : "";
   out_
       << ",\n"
       << fmt::format(

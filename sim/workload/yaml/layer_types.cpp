@@ -56,8 +56,8 @@ View LayerEntry::input() {
     own->allow_only({"tokens", "features"});
     return new_input({sizes.size("tokens", 1), sizes.size("features")}, -1);
   }
-  own->allow_only({"depth", "height", "width", "channels", "tokens", "features"});
-  shape = {1, sizes.size("channels")};
+  own->allow_only({"samples", "depth", "height", "width", "channels", "tokens", "features"});
+  shape = {sizes.size("samples", 1), sizes.size("channels")};
   if (own->find("depth")) shape.push_back(sizes.size("depth"));
   if (own->find("depth") || own->find("height")) shape.push_back(sizes.size("height"));
   shape.push_back(sizes.size("width"));

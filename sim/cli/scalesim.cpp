@@ -1,0 +1,145 @@
+// `scalesim` and `convert`, which read SCALE-Sim's files.
+#include <deque>
+#include <iostream>
+
+#include "sim/cli/experiment_options.h"
+#include "sim/input/files.h"
+#include "sim/input/yaml.h"
+#include "sim/report/scalesim_files.h"
+#include "sim/report/text.h"
+#include "sim/workload/yaml/reader.h"
+
+namespace systolab {
+namespace {
+
+constexpr Count most_layers = 1'000'000;
+
+// The defaults are SCALE-Sim's.
+void add_file_options(po::options_description& options) {
+  auto add = options.add_options();
+  add("config,c", one("CFG")->default_value("configs/scale.cfg"), "the machine");
+  add("topology,t", one("CSV")->default_value("topologies/conv_nets/test.csv"), "the layers");
+  add("input-type,i", one("conv|gemm"), "checked against the topology's header, which decides");
+  add("layout,l", one("CSV"), "has no effect here");
+}
+
+void add_run_options(po::options_description& options) {
+  add_file_options(options);
+  auto add = options.add_options();
+  add("path,p", one("DIR")->default_value("results"), "write the reports in DIR/run_name");
+  add("save-traces,s", one("Y|N")->default_value("Y"), "write the SRAM and DRAM traces too");
+}
+
+void add_convert_options(po::options_description& options) {
+  add_file_options(options);
+  options.add_options()("out", one("FILE.yaml"), "write it there, instead of printing it");
+}
+
+std::string value_of(const Arguments& arguments, const char* option) {
+  return arguments.options[option].as<std::string>();
+}
+
+void note(const std::string& text) { std::cerr << "systolab: " << printable(text) << '\n'; }
+
+std::pair<scalesim::Config, Topology> read_files(const Arguments& arguments) {
+  scalesim::Config config = scalesim::read_config(value_of(arguments, "config"));
+  Topology topology = read_topology(value_of(arguments, "topology"));
+  if (const auto type = arguments.text("input-type");
+      type && (typed(*type, "-i").as_choice({"conv", "gemm"}) == 1) != topology[0].is_gemm) {
+    throw InputError("-i {}: the header of {} is of the other kind; leave -i out", *type,
+                     value_of(arguments, "topology"));
+  }
+  if (arguments.has("layout")) config.idle.emplace_back("the layout file");
+  return {std::move(config), std::move(topology)};
+}
+
+void name_idle_settings(const scalesim::Config& config) {
+  if (!config.idle.empty())
+    note("these have no effect here: " + join({config.idle.begin(), config.idle.end()}));
+}
+
+void run_topology(const Arguments& arguments) {
+  const bool traces = typed(value_of(arguments, "save-traces"), "-s").as_choice({"Y", "N"}) == 0;
+  auto [config, topology] = read_files(arguments);
+  if (!config.sparsity &&
+      std::ranges::any_of(topology, [](const auto& layer) { return layer.kept < layer.block; }))
+    config.idle.emplace_back("the Sparsity column (SparsitySupport is off)");
+  name_idle_settings(config);
+
+  std::deque<scalesim::LayerRun> runs;
+  scalesim::Layers layers;
+  Table table("rlrrrr");
+  table.add({"LayerID", "layer", "cycles", "Total Cycles", "stalls", "utilization"});
+  table.add_rule();
+  Count cycles = 0;
+  for (const TopologyLayer& layer : topology) {
+    const Count first = std::ssize(layers);
+    const Count copies = layer.depthwise ? layer.channels : 1;
+    if (first + copies > most_layers)
+      layer.name.fail("with a layer for each DP channel, this is past the limit of {} layers",
+                      most_layers);
+    const scalesim::LayerRun& run = runs.emplace_back(config, layer);
+    layers.insert(layers.end(), copies, &run);
+    cycles += copies * run.cycles;
+    table.add(
+        {copies > 1 ? fmt::format("each of {}-{}", first, first + copies - 1)
+                    : std::to_string(first),
+         layer.name.text, grouped(run.cycles), grouped(run.cycles - 1),
+         grouped(run.cycles - run.schedule.cycles()),
+         percent(static_cast<double>(run.schedule.dense_macs()) / static_cast<double>(run.cycles) /
+                 static_cast<double>(config.rows * config.cols))});
+  }
+  table.add_rule();
+  table.add({"", "total", grouped(cycles), grouped(cycles - std::ssize(layers))});
+
+  const auto folder = std::filesystem::path(value_of(arguments, "path")) / config.run_name;
+  make_folder(folder);
+  write_reports(layers, folder);
+  if (traces) write_traces(layers, config, folder);
+  print(
+      fmt::format("{}\nSCALE-Sim's Total Cycles is the index of a layer's last cycle, one less "
+                  "than the count.\nThe reports are in {}.\n",
+                  table.text(), printable(folder.string())));
+}
+
+void convert(const Arguments& arguments) {
+  auto [config, topology] = read_files(arguments);
+  const bool stalls = config.bandwidth > 0;
+  if (!stalls) config.idle.emplace_back("the SRAM sizes (CALC never stalls)");
+  if (config.sparsity) config.idle.emplace_back("SparsitySupport (`density` shortens no layer)");
+  config.idle.emplace_back("the offsets");
+  name_idle_settings(config);
+
+  Node workload;
+  workload.set("name", Node::scalar(config.run_name));
+  workload.set("layers", topology_document(topology).at("layers"));
+  read_yaml_workload(workload);  // so that a fault is named at its line of the topology
+  Node experiment = config.machine(stalls);
+  experiment.set("workload", std::move(workload));
+  const auto file = arguments.text("out");
+  file ? write_file(*file, to_yaml(experiment)) : print(to_yaml(experiment));
+}
+
+}  // namespace
+
+const Subcommand scalesim_command{
+    "scalesim",
+    "-c CFG -t TOPOLOGY -p DIR [OPTIONS]",
+    "Run SCALE-Sim's files, and write its reports and traces.",
+    "  systolab scalesim -c scale.cfg -t Resnet18.csv -p results -s N\n",
+    0,
+    0,
+    add_run_options,
+    run_topology};
+
+const Subcommand convert_command{
+    "convert",
+    "-c CFG -t TOPOLOGY [--out FILE.yaml]",
+    "Turn SCALE-Sim's files into a YAML experiment.",
+    "  systolab convert -c scale.cfg -t Resnet18.csv --out resnet18.yaml\n",
+    0,
+    0,
+    add_convert_options,
+    convert};
+
+}  // namespace systolab

@@ -1,0 +1,37 @@
+// One of SCALE-Sim's layers on systolab's memory system: its stalls and its DRAM traffic.
+#pragma once
+
+#include "models/spec/trace.h"
+#include "sim/compiler/plan.h"
+#include "sim/scalesim/schedule.h"
+
+namespace systolab::scalesim {
+
+class LayerRun {
+ public:
+  LayerRun(const Config& config, const TopologyLayer& layer);
+
+  // Cycles count from the first in which the array works, so those of a prefetch are negative.
+  struct Transfer {
+    Operand operand;
+    Count start, end;
+    const Strided& elements;
+  };
+  // Simulates the layer again, and gives each transfer that the reports count.
+  void replay(const std::function<void(const Transfer&)>& show) const;
+
+  Schedule schedule;
+  Count cycles = 0;        // from the array's first to its last, stalls included
+  Count whole_cycles = 0;  // with the prefetch and the last write
+  PerOperand<Accesses> sram, dram;
+
+ private:
+  void observe(const CommandObserver& show) const;
+
+  bool stalls_;
+  Machine machine_;
+  Plan plan_;
+  Count first_cycle_ = -1;
+};
+
+}  // namespace systolab::scalesim

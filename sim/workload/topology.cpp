@@ -1,0 +1,219 @@
+#include "sim/workload/topology.h"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/tokenizer.hpp>
+#include <optional>
+#include <set>
+
+#include "sim/input/lines.h"
+
+namespace systolab {
+namespace {
+
+constexpr Count largest = Count{1} << 30;
+const Names gemm_columns{"Layer", "M", "N", "K"};
+const Names conv_columns{"Layer name",   "IFMAP Height", "IFMAP Width", "Filter Height",
+                         "Filter Width", "Channels",     "Num Filter",  "Strides"};
+
+using Cells = std::vector<std::string>;
+
+// Up to the last that is not empty, or to a comment.
+Cells cells_of(const Node& line, char separator) {
+  const boost::escaped_list_separator<char> split("", std::string(1, separator), "\"");
+  Cells cells;
+  for (const std::string& cell : boost::tokenizer(line.text, split)) {
+    const std::string text = part_of(line, cell, "").text;
+    if (text.starts_with('#')) break;
+    cells.push_back(text);
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+bool is_number(const std::string& cell) {
+  return !cell.empty() && cell.find_first_not_of("0123456789") == std::string::npos;
+}
+
+// Tells a layer that lost its separators from a title.
+std::size_t count_numbers(const std::string& cell) {
+  Cells words;
+  boost::split(words, cell, boost::is_any_of(",;\t "));
+  return std::ranges::count_if(words, is_number);
+}
+
+struct Header {
+  char separator = ',';
+  Cells names;  // in lower case
+  bool is_gemm = false;
+
+  const Names& columns() const { return is_gemm ? gemm_columns : conv_columns; }
+};
+
+// None for a title or a blank line. SCALE-Sim goes by position, and its own files misname columns.
+std::optional<Header> header_of(const Node& line) {
+  for (const char separator : {',', ';', '\t'}) {
+    Header header{separator, cells_of(line, separator)};
+    Cells& names = header.names;
+    if (names.size() < gemm_columns.size()) continue;
+    for (std::string& name : names) boost::to_lower(name);
+    const Cells mnk{"m", "n", "k"};
+    header.is_gemm = std::equal(mnk.begin(), mnk.end(), names.begin() + 1);
+    if (header.is_gemm || (names.size() >= conv_columns.size() && !is_number(names[1])))
+      return header;
+    line.fail("this is not a topology's header; start with `{}` or `{}`, in that order",
+              join(gemm_columns), join(conv_columns));
+  }
+  return std::nullopt;
+}
+
+// A spreadsheet takes 2:4 for a time, and saves it as 2:04 or 02:04:00.
+void read_sparsity(const Node& cell, TopologyLayer& layer) {
+  Cells parts;
+  boost::split(parts, cell.text, boost::is_any_of(":"));
+  if (parts.size() < 2 || (parts.size() > 2 && !parts[2].starts_with("00")))
+    cell.fail("`{}` is not a ratio; write N:M, as in 2:4", cell.text);
+  layer.block = part_of(cell, parts[1], cell.key).as_integer(1, largest);
+  layer.kept = part_of(cell, parts[0], cell.key).as_integer(1, layer.block);
+}
+
+// Columns with other names are the user's notes.
+void read_further_columns(const Node& line, const Cells& cells, const Header& header,
+                          TopologyLayer& layer) {
+  for (std::size_t i = header.columns().size(); i < cells.size(); ++i) {
+    if (cells[i].empty()) continue;
+    const std::string name = i < header.names.size() ? header.names[i] : "";
+    const Node cell = part_of(line, cells[i], name);
+    const bool next_unnamed = name.empty() && i == header.columns().size();
+    if (name.starts_with("batch")) {
+      layer.batch = cell.as_integer(1, largest);
+    } else if (name.starts_with("spars") ||
+               (next_unnamed && cell.text.find(':') != std::string::npos)) {
+      read_sparsity(cell, layer);
+    } else if (name.starts_with("stride") && !layer.is_gemm) {
+      layer.width.stride = cell.as_integer(1, largest);
+    } else if (next_unnamed && is_number(cell.text) &&
+               cell.as_integer(0, largest) != layer.height.stride) {
+      line.fail(
+          "column {} has {} but no name; name it `Batch Size` or `Stride Width` in the header, or "
+          "remove it",
+          i + 1, cell.text);
+    }
+  }
+}
+
+TopologyLayer read_layer(const Node& line, const Cells& cells, const Header& header) {
+  const Names& columns = header.columns();
+  if (cells.size() < columns.size())
+    line.fail("this layer has {} columns; it needs {}: {}", cells.size(), columns.size(),
+              join(columns));
+  std::vector<Count> sizes;
+  for (std::size_t i = 1; i < columns.size(); ++i)
+    sizes.push_back(part_of(line, cells[i], std::string(columns[i])).as_integer(1, largest));
+
+  TopologyLayer layer{part_of(line, cells[0], ""), header.is_gemm};
+  if (header.is_gemm) {
+    layer.height.input = sizes[0];
+    layer.filters = sizes[1];
+    layer.channels = sizes[2];
+  } else {
+    layer.depthwise = cells[0].find("DP") != std::string::npos;
+    layer.height = {sizes[0], sizes[2], sizes[6]};
+    layer.width = {sizes[1], sizes[3], sizes[6]};
+    layer.channels = sizes[4];
+    layer.filters = sizes[5];
+  }
+  if (layer.height.kernel > layer.height.input || layer.width.kernel > layer.width.input) {
+    line.fail(
+        "the {}x{} filter is larger than the {}x{} IFMAP, whose size must include any padding",
+        layer.height.kernel, layer.width.kernel, layer.height.input, layer.width.input);
+  }
+  read_further_columns(line, cells, header, layer);
+  return layer;
+}
+
+// Every part has the layer's line, for errors.
+Node entry_of(const TopologyLayer& layer, const std::string& name) {
+  const auto scalar = [&](const auto& value) {
+    return part_of(layer.name, fmt::to_string(value), "");
+  };
+  const auto pair = [&](Node first, Node second) {
+    Node list = Node::of_kind(Node::Kind::list);
+    list.items = {std::move(first), std::move(second)};
+    return list;
+  };
+  const auto& [height, width] = std::tie(layer.height, layer.width);
+  Node entry = scalar("");
+  entry.set("name", scalar(name));
+  entry.set("type", scalar(layer.is_gemm ? "gemm" : layer.depthwise ? "depthwise" : "conv"));
+  if (layer.is_gemm) {
+    entry.set("m", scalar(layer.batch * height.input));
+    entry.set("k", scalar(layer.channels));
+    entry.set("n", scalar(layer.filters));
+  } else {
+    Node& input = entry.set("input", scalar(""));
+    input.set("height", scalar(height.input));
+    input.set("width", scalar(width.input));
+    input.set("channels", scalar(layer.channels));
+    if (layer.batch > 1) input.set("samples", scalar(layer.batch));
+    entry.set("filters", scalar(layer.filters * (layer.depthwise ? layer.channels : 1)));
+    entry.set("kernel", pair(scalar(height.kernel), scalar(width.kernel)));
+    if (height.stride * width.stride > 1)
+      entry.set("stride", pair(scalar(height.stride), scalar(width.stride)));
+    if (height.padding() + width.padding() > 0) {
+      entry.set("padding", pair(pair(scalar(0), scalar(height.padding())),
+                                pair(scalar(0), scalar(width.padding()))));
+    }
+  }
+  if (layer.kept < layer.block) {
+    entry.reach("density").set(
+        "weight", scalar(static_cast<double>(layer.kept) / static_cast<double>(layer.block)));
+  }
+  return entry;
+}
+
+}  // namespace
+
+Topology read_topology(const std::filesystem::path& file) {
+  Topology topology;
+  std::optional<Header> header;
+  for (const Node& line : read_lines(file)) {
+    if (!header) {
+      header = header_of(line);
+      continue;
+    }
+    const Cells cells = cells_of(line, header->separator);
+    if (cells.size() == 1) {
+      if (count_numbers(cells[0]) >= gemm_columns.size() - 1)
+        line.fail("this layer's columns are not separated as the header's are");
+    } else if (!cells.empty() && boost::to_lower_copy(cells[1]) != header->names[1]) {
+      topology.push_back(read_layer(line, cells, *header));
+    }
+  }
+  if (topology.empty()) {
+    throw InputError(
+        "{} has no layers; a topology is the header `{}` or `{}`, and a line for each layer",
+        file.string(), join(gemm_columns), join(conv_columns));
+  }
+  return topology;
+}
+
+Node topology_document(const Topology& topology) {
+  Node layers = Node::of_kind(Node::Kind::list);
+  std::set<std::string> taken;
+  for (const TopologyLayer& layer : topology) {
+    std::string name = layer.name.text;
+    // Names need not differ there, so a repeated one gets its line.
+    while (name.empty() || !taken.insert(name).second)
+      name += fmt::format("_line{}", layer.name.line);
+    layers.items.push_back(entry_of(layer, name));
+  }
+  Node document;
+  document.set("layers", std::move(layers));
+  return document;
+}
+
+}  // namespace systolab
