@@ -2,6 +2,7 @@
 
 #include <boost/program_options/parsers.hpp>
 #include <cstring>
+#include <filesystem>
 #include <iostream>
 #include <sstream>
 
@@ -26,6 +27,33 @@ std::string general_help() {
          table.text("  ") + "\nExamples:\n" + std::string(run_command.examples) +
          "\n`systolab COMMAND --help` gives a command's options, and `systolab --version` the "
          "version.\n";
+}
+
+// No output may replace another, or a file that the command line names as an input.
+void check_outputs(const po::parsed_options& parsed) {
+  namespace fs = std::filesystem;
+  const auto writes_file = [](const po::option& option) {
+    const std::string& key = option.string_key;
+    return key == "vcd" || key == "trace" || key == "dram-trace" || key == "save-outputs";
+  };
+  for (const po::option& output : parsed.options) {
+    if (!writes_file(output) && output.string_key != "out") continue;
+    const fs::path file = output.value.at(0);
+    for (const po::option& other : parsed.options) {
+      if (&other == &output || other.value.empty()) continue;
+      const fs::path path = other.value[0];
+      std::error_code no_such_file;
+      const bool same = fs::equivalent(file, path, no_such_file) ||
+                        fs::equivalent(file, path / "result.json", no_such_file);
+      if ((same && fs::is_regular_file(file)) ||
+          (writes_file(output) && writes_file(other) &&
+           file.lexically_normal() == path.lexically_normal())) {
+        throw InputError(
+            "--{} {}: the command also uses that file for something else; give another name",
+            output.string_key, file.string());
+      }
+    }
+  }
 }
 
 void run_subcommand(const Subcommand& command, const Words& words) {
@@ -63,6 +91,7 @@ void run_subcommand(const Subcommand& command, const Words& words) {
   if (arguments.positional.size() < command.least_positional)
     throw InputError("an argument is missing; the usage is: systolab {} {}", command.name,
                      command.usage);
+  check_outputs(parsed);
   command.run(arguments);
 }
 

@@ -1,6 +1,6 @@
 // `scalesim` and `convert`, which read SCALE-Sim's files.
-#include <deque>
 #include <iostream>
+#include <map>
 
 #include "sim/cli/experiment_options.h"
 #include "sim/input/files.h"
@@ -58,6 +58,21 @@ void name_idle_settings(const scalesim::Config& config) {
     note("these have no effect here: " + join({config.idle.begin(), config.idle.end()}));
 }
 
+std::vector<Count> shape_of(const TopologyLayer& layer) {
+  const auto& [height, width] = std::tie(layer.height, layer.width);
+  return {height.input,
+          height.kernel,
+          height.stride,
+          width.input,
+          width.kernel,
+          width.stride,
+          layer.depthwise ? 1 : layer.channels,
+          layer.filters,
+          layer.batch,
+          layer.kept,
+          layer.block};
+}
+
 void run_topology(const Arguments& arguments) {
   const bool traces = typed(value_of(arguments, "save-traces"), "-s").as_choice({"Y", "N"}) == 0;
   auto [config, topology] = read_files(arguments);
@@ -66,36 +81,44 @@ void run_topology(const Arguments& arguments) {
     config.idle.emplace_back("the Sparsity column (SparsitySupport is off)");
   name_idle_settings(config);
 
-  std::deque<scalesim::LayerRun> runs;
+  std::map<std::vector<Count>, scalesim::LayerRun> runs;  // layers of one shape share theirs
   scalesim::Layers layers;
-  Table table("rlrrrr");
-  table.add({"LayerID", "layer", "cycles", "Total Cycles", "stalls", "utilization"});
+  Table table("rlrrrrr");
+  table.add(
+      {"LayerID", "layer", "cycles", "Total Cycles", "stalls", "utilization", "with prefetch"});
   table.add_rule();
   Count cycles = 0;
+  Count whole_cycles = 0;
   for (const TopologyLayer& layer : topology) {
     const Count first = std::ssize(layers);
     const Count copies = layer.depthwise ? layer.channels : 1;
     if (first + copies > most_layers)
       layer.name.fail("with a layer for each DP channel, this is past the limit of {} layers",
                       most_layers);
-    const scalesim::LayerRun& run = runs.emplace_back(config, layer);
+    const scalesim::LayerRun& run = runs.try_emplace(shape_of(layer), config, layer).first->second;
     layers.insert(layers.end(), copies, &run);
     cycles += copies * run.cycles;
+    whole_cycles += copies * run.whole_cycles;
     table.add(
         {copies > 1 ? fmt::format("each of {}-{}", first, first + copies - 1)
                     : std::to_string(first),
          layer.name.text, grouped(run.cycles), grouped(run.cycles - 1),
          grouped(run.cycles - run.schedule.cycles()),
          percent(static_cast<double>(run.schedule.dense_macs()) / static_cast<double>(run.cycles) /
-                 static_cast<double>(config.rows * config.cols))});
+                 static_cast<double>(config.rows * config.cols)),
+         grouped(run.whole_cycles)});
   }
   table.add_rule();
-  table.add({"", "total", grouped(cycles), grouped(cycles - std::ssize(layers))});
+  table.add({"", "total", grouped(cycles), grouped(cycles - std::ssize(layers)), "", "",
+             grouped(whole_cycles)});
 
   const auto folder = std::filesystem::path(value_of(arguments, "path")) / config.run_name;
   make_folder(folder);
   write_reports(layers, folder);
   if (traces) write_traces(layers, config, folder);
+  if (const auto stale = folder / fmt::format("layer{}", traces ? layers.size() : 0);
+      std::filesystem::exists(stale))
+    note(stale.string() + ", and any after it, hold the traces of an earlier run");
   print(
       fmt::format("{}\nSCALE-Sim's Total Cycles is the index of a layer's last cycle, one less "
                   "than the count.\nThe reports are in {}.\n",
@@ -110,9 +133,9 @@ void convert(const Arguments& arguments) {
   config.idle.emplace_back("the offsets");
   name_idle_settings(config);
 
-  Node workload;
+  Node workload = topology_document(topology);
   workload.set("name", Node::scalar(config.run_name));
-  workload.set("layers", topology_document(topology).at("layers"));
+  std::ranges::rotate(workload.items, workload.items.end() - 1);
   read_yaml_workload(workload);  // so that a fault is named at its line of the topology
   Node experiment = config.machine(stalls);
   experiment.set("workload", std::move(workload));

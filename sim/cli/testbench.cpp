@@ -1,6 +1,7 @@
 #include "sim/cli/experiment_options.h"
 #include "sim/input/builtin.h"
 #include "sim/input/files.h"
+#include "sim/input/lines.h"
 #include "sim/input/yaml.h"
 #include "sim/report/text.h"
 #include "sim/testbench/vectors.h"
@@ -48,6 +49,10 @@ void execute(const Arguments& arguments) {
            : memory_vectors(design, cases, limit);
 
   const std::filesystem::path folder = option("out").text;
+  if (const auto old = folder / "testbench.sv";
+      std::filesystem::exists(old) &&
+      read_text(old).find("`systolab testbench` writes") == std::string::npos)
+    throw InputError("{} is your own, and would be overwritten; give another --out", old.string());
   make_folder(folder);
   std::string parameters;
   for (const auto& [name, value] : vectors.parameters)

@@ -233,6 +233,26 @@ void place_in_dram(Plan& plan, const std::vector<Count>& spill_bytes) {
   plan.dram_bytes = allocator.peak();
 }
 
+// Each layer has the DRAM to itself.
+void place_layer_by_layer(Plan& plan, const std::vector<Count>& spill_bytes) {
+  const std::vector<Op>& ops = plan.network.ops;
+  std::vector<bool> placed(plan.tensors.size());
+  Allocator allocator;
+  plan.dram_bytes = 0;
+  for (std::size_t i = 0; i < ops.size(); ++i) {
+    if (i > 0 && ops[i].layer != ops[i - 1].layer) allocator = {};
+    const auto put = [&](TensorId id) {
+      if (plan.tensors[id].dram && !placed[id])
+        plan.tensors[id].dram->address = allocator.allocate(plan.tensors[id].bytes);
+      placed[id] = true;
+    };
+    std::ranges::for_each(ops[i].inputs(), put);
+    put(ops[i].output());
+    if (spill_bytes[i] > 0) plan.steps[i].spill_address = allocator.allocate(spill_bytes[i]);
+    plan.dram_bytes = std::max(plan.dram_bytes, allocator.peak());
+  }
+}
+
 }  // namespace
 
 Count room_of(const Plan& plan, const Op& op, const Step& step, const Experiment& experiment,
@@ -274,6 +294,10 @@ void place(Plan& plan, const Experiment& experiment) {
     spill_bytes.push_back(size_slots(plan, plan.network.ops[i], plan.steps[i], experiment));
   place_on_chip(plan, experiment);
   place_in_dram(plan, spill_bytes);
+  const DramConfig& dram = experiment.machine.dram;
+  if (plan.network.separate_layers &&
+      plan.dram_bytes > dram.device.capacity_bytes() * dram.channels)
+    place_layer_by_layer(plan, spill_bytes);
 }
 
 }  // namespace systolab

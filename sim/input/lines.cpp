@@ -27,18 +27,22 @@ std::string as_utf8(const std::string& bytes) {
 
 }  // namespace
 
-std::vector<Node> read_lines(const std::filesystem::path& file) {
+std::string read_text(const std::filesystem::path& file) {
   std::string text = as_utf8(read_file(file, most_bytes));
   if (text.find('\0') != std::string::npos)
-    throw InputError("{} is not a text file; save it as CSV or as plain text", file.string());
+    throw InputError("{} is not a text file; save it as plain text, or as CSV", file.string());
   boost::replace_all(text, "\uFEFF", "");
   boost::replace_all(text, "\u00A0", " ");
   boost::replace_all(text, "\r\n", "\n");
   boost::replace_all(text, "\r", "\n");
+  return text;
+}
+
+std::vector<Node> read_lines(const std::filesystem::path& file) {
   Node line = Node::scalar("");
   line.source = std::make_shared<const Source>(Source{file.string(), file.parent_path()});
   std::vector<Node> lines;
-  for (std::istringstream stream(text); std::getline(stream, line.text);) {
+  for (std::istringstream stream(read_text(file)); std::getline(stream, line.text);) {
     ++line.line;
     lines.push_back(line);
   }

@@ -1,11 +1,14 @@
-// Text files that are read a line at a time.
+// Text files, as people save them.
 #pragma once
 
 #include "sim/input/node.h"
 
 namespace systolab {
 
-// Each line as a scalar that knows its place. Takes UTF-8 or UTF-16, and any line ends.
+// UTF-8 or UTF-16 with any line ends, as UTF-8 with \n and plain spaces.
+std::string read_text(const std::filesystem::path& file);
+
+// Each line as a scalar that knows its place.
 std::vector<Node> read_lines(const std::filesystem::path& file);
 
 // Part of a line, without the spaces around it, under the name `key` in errors.

@@ -4,12 +4,11 @@
 
 #include <set>
 
-#include "sim/input/files.h"
+#include "sim/input/lines.h"
 
 namespace systolab {
 namespace {
 
-constexpr Count most_bytes = Count{16} << 20;
 constexpr int most_depth = 64;
 constexpr Count most_nodes = 1'000'000;  // with every alias written out
 
@@ -126,7 +125,7 @@ Node parse_yaml(const std::string& text, Source source) {
 }
 
 Node load_yaml(const std::filesystem::path& file) {
-  return parse_yaml(read_file(file, most_bytes), {file.string(), file.parent_path()});
+  return parse_yaml(read_text(file), {file.string(), file.parent_path()});
 }
 
 Node parse_value(const std::string& text, const std::string& path, Source source) {

@@ -22,7 +22,9 @@ class Entries {
       const std::string key = part_of(line, text.substr(0, mark), "").text;
       if (find(key) != unread_.end()) line.fail("{} is given twice; keep one", key);
       const std::size_t comment = std::min(text.find(" #", mark), text.find(" ;", mark));
-      unread_.push_back(part_of(line, text.substr(0, comment).substr(mark + 1), key));
+      Node& value =
+          unread_.emplace_back(part_of(line, text.substr(0, comment).substr(mark + 1), key));
+      std::erase(value.text, '"');
     }
   }
 

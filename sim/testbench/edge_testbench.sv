@@ -73,6 +73,8 @@ module testbench;
   initial begin
     $readmemh("stimulus.hex", stimulus);
     $readmemh("expected.hex", expected);
+        if ((stimulus[IN_WORDS-1] != 0 && expected[CYCLES*OUT_WORDS-1] != 0) !== 1'b1)
+      $fatal(1, "FAIL: cannot read stimulus.hex and expected.hex; run this in their folder");
     for (int c = 0; c < COLS; c++) due[c] = next_output(c, 0);
     repeat (2 * (ROWS + COLS + 2)) #1 clk = !clk;
     reset = 0;

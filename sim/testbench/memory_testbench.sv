@@ -1,5 +1,5 @@
-// Gives an accelerator its operands in RAMs, and checks the product. `systolab testbench` writes
-// this file.
+// Gives an accelerator its operands in RAMs, and checks the product.
+// `systolab testbench` writes this file.
 module testbench;
   `include "parameters.svh"
 
@@ -52,6 +52,8 @@ module testbench;
   initial begin
     $readmemh("stimulus.hex", stimulus);
     $readmemh("expected.hex", expected);
+        if ((stimulus[0] != 0 && expected[0] != 0) !== 1'b1)
+      $fatal(1, "FAIL: cannot read stimulus.hex and expected.hex; run this in their folder");
     for (int i = 0; i < EXPECTED_WORDS; i++) outputs[i] = '0;
     for (int at = 0; at < STIMULUS_WORDS; at = weights_at + k * n) begin
       number++;

@@ -171,6 +171,7 @@ struct Network {
   std::vector<Port> inputs, outputs;
   std::vector<Lookup> lookups;
   bool takes_any_format = false;     // its values mean the same as integers, floats or fixed point
+  bool separate_layers = false;      // a layer's tensors need be in DRAM only while it runs
   std::string has_floats;            // if so, where it has values that integers cannot hold
   std::string lacks_values;          // why it can only be timed, if so
   std::vector<std::string> skipped;  // operators that were left out

@@ -21,15 +21,12 @@ const Names conv_columns{"Layer name",   "IFMAP Height", "IFMAP Width", "Filter 
 
 using Cells = std::vector<std::string>;
 
-// Up to the last that is not empty, or to a comment.
+// Up to the last that is not empty.
 Cells cells_of(const Node& line, char separator) {
   const boost::escaped_list_separator<char> split("", std::string(1, separator), "\"");
   Cells cells;
-  for (const std::string& cell : boost::tokenizer(line.text, split)) {
-    const std::string text = part_of(line, cell, "").text;
-    if (text.starts_with('#')) break;
-    cells.push_back(text);
-  }
+  for (const std::string& cell : boost::tokenizer(line.text, split))
+    cells.push_back(part_of(line, cell, "").text);
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
@@ -53,7 +50,24 @@ struct Header {
   const Names& columns() const { return is_gemm ? gemm_columns : conv_columns; }
 };
 
-// None for a title or a blank line. SCALE-Sim goes by position, and its own files misname columns.
+// SCALE-Sim goes by position, so any names will do, but not one that belongs somewhere else. Some
+// of its own files say `IFMAP Width` twice.
+bool is_conv_header(const Cells& names) {
+  if (names.size() < conv_columns.size() || is_number(names[1])) return false;
+  const Cells stems{"layer",   "ifmap h",    "ifmap w", "filter h", "filter w",
+                    "channel", "num filter", "stride",  "batch",    "spars"};
+  for (std::size_t at = 0; at < conv_columns.size(); ++at) {
+    const auto stem = std::ranges::find_if(
+        stems, [&](const std::string& each) { return names[at].starts_with(each); });
+    const std::size_t home = stem - stems.begin();
+    if (stem != stems.end() && home != at &&
+        (home >= conv_columns.size() || names[home] != names[at]))
+      return false;
+  }
+  return true;
+}
+
+// None for a title, a comment or a blank line.
 std::optional<Header> header_of(const Node& line) {
   for (const char separator : {',', ';', '\t'}) {
     Header header{separator, cells_of(line, separator)};
@@ -62,8 +76,8 @@ std::optional<Header> header_of(const Node& line) {
     for (std::string& name : names) boost::to_lower(name);
     const Cells mnk{"m", "n", "k"};
     header.is_gemm = std::equal(mnk.begin(), mnk.end(), names.begin() + 1);
-    if (header.is_gemm || (names.size() >= conv_columns.size() && !is_number(names[1])))
-      return header;
+    if (header.is_gemm || is_conv_header(names)) return header;
+    if (names[0].starts_with('#')) continue;
     line.fail("this is not a topology's header; start with `{}` or `{}`, in that order",
               join(gemm_columns), join(conv_columns));
   }
@@ -87,7 +101,8 @@ void read_further_columns(const Node& line, const Cells& cells, const Header& he
     if (cells[i].empty()) continue;
     const std::string name = i < header.names.size() ? header.names[i] : "";
     const Node cell = part_of(line, cells[i], name);
-    const bool next_unnamed = name.empty() && i == header.columns().size();
+    const bool next_unnamed =
+        name.empty() && i == header.columns().size() && !cell.text.starts_with('#');
     if (name.starts_with("batch")) {
       layer.batch = cell.as_integer(1, largest);
     } else if (name.starts_with("spars") ||
@@ -95,6 +110,10 @@ void read_further_columns(const Node& line, const Cells& cells, const Header& he
       read_sparsity(cell, layer);
     } else if (name.starts_with("stride") && !layer.is_gemm) {
       layer.width.stride = cell.as_integer(1, largest);
+    } else if (name.starts_with("pad") || name.starts_with("group") || name.starts_with("dilat")) {
+      if (cell.text != (name.starts_with("pad") ? "0" : "1"))
+        cell.fail(
+            "a topology has no such column; remove it, or write the layers in YAML, which has");
     } else if (next_unnamed && is_number(cell.text) &&
                cell.as_integer(0, largest) != layer.height.stride) {
       line.fail(
@@ -110,6 +129,9 @@ TopologyLayer read_layer(const Node& line, const Cells& cells, const Header& hea
   if (cells.size() < columns.size())
     line.fail("this layer has {} columns; it needs {}: {}", cells.size(), columns.size(),
               join(columns));
+  if (cells[0].starts_with('#') || boost::to_lower_copy(cells[0]) == "total")
+    line.fail("`{}` would run as a layer; remove the line, or give the layer another name",
+              cells[0]);
   std::vector<Count> sizes;
   for (std::size_t i = 1; i < columns.size(); ++i)
     sizes.push_back(part_of(line, cells[i], std::string(columns[i])).as_integer(1, largest));
@@ -186,10 +208,12 @@ Topology read_topology(const std::filesystem::path& file) {
       continue;
     }
     const Cells cells = cells_of(line, header->separator);
+    if (cells.empty() || (cells[0].starts_with('#') && std::ranges::none_of(cells, is_number)))
+      continue;
     if (cells.size() == 1) {
       if (count_numbers(cells[0]) >= gemm_columns.size() - 1)
         line.fail("this layer's columns are not separated as the header's are");
-    } else if (!cells.empty() && boost::to_lower_copy(cells[1]) != header->names[1]) {
+    } else if (boost::to_lower_copy(cells[1]) != header->names[1]) {
       topology.push_back(read_layer(line, cells, *header));
     }
   }
@@ -212,6 +236,7 @@ Node topology_document(const Topology& topology) {
     layers.items.push_back(entry_of(layer, name));
   }
   Node document;
+  document.set("separate_layers", Node::scalar("true"));
   document.set("layers", std::move(layers));
   return document;
 }

@@ -6,6 +6,12 @@ namespace {
 
 using nlohmann::json;
 
+TEST_CASE("an experiment with any line ends, or with no-break spaces, is read whole") {
+  const Scratch folder;
+  folder.write("a.yaml", "# A note.\rarray:\u00A03x5\rworkload: lenet5\r");
+  CHECK(folder.shell("systolab run a.yaml --json").json()["experiment"]["array"]["cols"] == 5);
+}
+
 }  // namespace
 
 TEST_CASE("the terminal shows the machine in two lines, and then the layers") {

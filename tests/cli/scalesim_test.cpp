@@ -164,12 +164,28 @@ TEST_CASE("a fault in SCALE-Sim's files is named with its line") {
   CHECK_THROWS_WITH(folder.load("Layer,M,K,N\na,1,2,3\n"), Contains("in that order"));
   CHECK_THROWS_WITH(folder.load("a,8,8,3,3,2,5,2,\nb,8,8,3,3,2,5,2,\n"), Contains("a.csv:1"));
   CHECK_THROWS_WITH(folder.load(conv_header + "\na,2,8,3,3,2,5,2,"), Contains("larger than"));
+  CHECK_THROWS_WITH(folder.load("Layer,M,N,K\na,1,2,3\nb,#REF!,2,3"), Contains("a.csv:3: M"));
+  CHECK_THROWS_WITH(folder.load("Layer,M,N,K\na,1,2,3\nTotal,1,2,3"), Contains("a.csv:3"));
+  CHECK_THROWS_WITH(folder.load("Layer,M,N,K\n# a, note\n#a,1,2,3"), Contains("a.csv:3"));
+  CHECK_THROWS_WITH(folder.load("Layer,h,w,r,s,Num Filter,Channels,Strides\na,8,8,3,3,2,5,2"),
+                    Contains("in that order"));
+  CHECK_THROWS_WITH(folder.load(conv_header + "Padding\na,8,8,3,3,2,5,2,1"),
+                    Contains("a.csv:2: padding"));
   const std::string gemm = "Layer,M,N,K\na,1,2,3";
   CHECK_THAT(folder.scalesim(config("4", "0", "ws"), gemm).err, Contains("a.cfg:5: ArrayWidth"));
   CHECK_THAT(folder.scalesim(config("4", "4", "ws", ""), gemm).err,
              Contains("InterfaceBandwidth is missing"));
   CHECK(folder.scalesim(boost::replace_first_copy(config("4", "4", "ws"), "= r", "= ../r"), gemm)
             .status == 2);
+}
+
+TEST_CASE("a topology's layers need only fit the DRAM one at a time") {
+  const Workspace folder;
+  // 625 MB of weights each, and 1 GiB of DRAM.
+  folder.write("a.csv", "Layer,M,N,K\na,1,25000,25000\nb,1,25000,25000\n");
+  const auto exit = folder.shell("systolab run --workload a.csv --set dram=hbm2 --json");
+  CAPTURE(exit.err);
+  CHECK(exit.json()["total"]["dram"]["read_bytes"] >= 2 * 625'000'000);
 }
 
 TEST_CASE("depthwise channels are layers, and sparsity shortens K only when it is on") {

@@ -104,6 +104,18 @@ TEST_CASE("a trace or an animation that is too large is refused") {
   CHECK_FALSE(fs::exists(folder.path() / "a.vcd"));
 }
 
+TEST_CASE("an output never replaces an input, or another output") {
+  const Scratch folder;
+  folder.write("x.yaml", two_layers);
+  CHECK(folder.shell("systolab run x.yaml --trace ./x.yaml").status == 2);
+  CHECK(folder.read("x.yaml") == two_layers);
+  CHECK(folder.shell("systolab run x.yaml --trace t --vcd t").status == 2);
+  REQUIRE(
+      folder.shell("systolab run x.yaml --out a && systolab run a/result.json --out a").status ==
+      0);
+  CHECK(folder.shell("systolab compare a x.yaml --out a/result.json").status == 2);
+}
+
 TEST_CASE("the text animation shows a hand-worked product") {
   const Scratch folder;
   folder.write("x.npy", NdArray{{'i', 1}, {2, 2}, {1, 2, 3, 4}});

@@ -97,6 +97,11 @@ TEST_CASE("the edge testbench names the first cycle and port that differ") {
   CHECK_THAT(bench.run("", icarus), Contains("port bottom_data[0]") && Contains("(case 2 "));
   fs::remove(bench.path() / "adapter.sv");
   CHECK_THAT(bench.run("", icarus), Contains("never gave the output of cycle 7"));
+  CHECK_THAT(bench.run("", "rm stimulus.hex expected.hex && " + icarus), Contains("cannot read"));
+
+  bench.write("testbench.sv", "// mine");
+  CHECK(bench.shell("systolab testbench --out .").status == 2);
+  CHECK(bench.read("testbench.sv") == "// mine");
 }
 
 TEST_CASE("the memory testbench passes any right product, and names a wrong element") {

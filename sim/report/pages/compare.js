@@ -37,9 +37,10 @@ function showBars(id, rows, valueOf, title) {
         data: rows.map((row) => valueOf(row, i)),
         backgroundColor: seriesColour(i),
         maxBarThickness: 60,
+        base: title === "ratio" ? 1 : 0,
       })),
     },
-    options: { scales: { x: { grid: { display: false } }, y: axis(title, "") } },
+    options: { scales: { x: { grid: { display: false } }, y: axis(title, "", title === "ratio") } },
   }));
 }
 

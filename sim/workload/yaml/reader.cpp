@@ -36,10 +36,15 @@ class Reader {
   explicit Reader(const Node& document) : document_(document), blocks_(document.find("blocks")) {}
 
   Network read() {
-    document_.allow_only({"name", "params", "blocks", "layers", "language_model"});
+    document_.allow_only(
+        {"name", "params", "blocks", "layers", "language_model", "separate_layers"});
     Network& network = builder_.network;
     network.takes_any_format = true;
     if (const Node* name = document_.find("name")) network.name = name->as_text();
+    if (const Node* separate = document_.find("separate_layers"); separate && separate->as_bool()) {
+      network.separate_layers = true;
+      network.lacks_values = "its layers are separate, and do not feed one another";
+    }
     Scope scope;
     declare(document_.find("params"), nullptr, scope.parameters);
     globals_ = scope.parameters;
