@@ -37,7 +37,9 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const N
     probes.commands = [this, others = probes.commands](const CommandSpan& span) {
       if (others) others(span);
       const bool in_layer = layer_.value_or(span.layer) == static_cast<std::size_t>(span.layer);
-      if (in_layer && span.end >= first_cycle_ && span.start <= last_cycle_) perfetto_->add(span);
+      if (!in_layer || span.end < first_cycle_ || span.start > last_cycle_) return;
+      has_spans_ = true;
+      perfetto_->add(span);
     };
   }
   const auto file = arguments.text("vcd");
@@ -92,6 +94,9 @@ void Traces::read_window(const Arguments& arguments, const Network& network) {
 }
 
 void Traces::commit() {
+  if (perfetto_ && !has_spans_)
+    throw InputError(
+        "--trace: no command runs in all of that; choose another --trace-layer or --trace-cycles");
   if (vcd_) vcd_->finish();
   if (perfetto_) perfetto_->finish();
   for (std::optional<OutputFile>* file : {&dram_file_, &vcd_file_, &perfetto_file_}) {

@@ -23,6 +23,7 @@ class Traces {
 
   std::optional<std::size_t> layer_;
   Count first_cycle_ = 0, last_cycle_ = std::numeric_limits<Count>::max();
+  bool has_spans_ = false;
   std::optional<OutputFile> dram_file_, vcd_file_, perfetto_file_;
   std::optional<VcdWriter> vcd_;
   std::optional<PerfettoWriter> perfetto_;

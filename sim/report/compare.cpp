@@ -138,7 +138,10 @@ std::string Comparison::text() const {
   if (layers.size() < 2) return table.text();
   table.add_rule();
   for (const auto& [layer, values] : layers) add_figures("cycles of " + layer, values, "cycles");
-  return table.text();
+  const auto macs = std::ranges::find(totals, "macs", &Row<Figure>::name);
+  const bool same_work = macs == totals.end() ||
+                         std::ranges::count(macs->values, macs->values[0]) == std::ssize(names);
+  return table.text() + (same_work ? "" : "\nThese did different work: their MACs differ.\n");
 }
 
 std::string Comparison::page() const {

@@ -94,6 +94,8 @@ TEST_CASE("a Perfetto trace has the run's bytes, and tracing changes no figure")
 
   REQUIRE(folder.shell("systolab run x.yaml --trace t.json --trace-layer one").status == 0);
   CHECK_THAT(folder.read("t.json"), Contains("one") && !Contains("two"));
+  CHECK_THAT(folder.shell("systolab run x.yaml --trace t.json --trace-cycles 90000..90001").err,
+             Contains("no command runs"));
 }
 
 TEST_CASE("a trace or an animation that is too large is refused") {
@@ -135,6 +137,7 @@ TEST_CASE("compare gives ratios to the first result") {
   REQUIRE(folder.shell(run + "m=10 --out a && " + run + "m=30 --out b").status == 0);
   const std::string table = folder.shell("systolab compare a b/result.json").out;
   CHECK_THAT(table, Catch::Matches("[^]*\ncycles +20 +40 +2.00x\n[^]*"));
+  CHECK_THAT(table, Contains("different work"));
   CHECK(folder.shell("systolab compare a missing").status == 2);
 }
 
