@@ -135,9 +135,10 @@ std::string Comparison::text() const {
   const Json definitions = metric_definitions();
   for (const auto& [metric, values] : totals)
     add_figures(metric, values, definitions[metric]["unit"]);
-  if (layers.size() < 2) return table.text();
-  table.add_rule();
-  for (const auto& [layer, values] : layers) add_figures("cycles of " + layer, values, "cycles");
+  if (layers.size() > 1) {
+    table.add_rule();
+    for (const auto& [layer, values] : layers) add_figures("cycles of " + layer, values, "cycles");
+  }
   const auto macs = std::ranges::find(totals, "macs", &Row<Figure>::name);
   const bool same_work = macs == totals.end() ||
                          std::ranges::count(macs->values, macs->values[0]) == std::ssize(names);
