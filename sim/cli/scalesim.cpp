@@ -135,7 +135,7 @@ void convert(const Arguments& arguments) {
 
   Node workload = topology_document(topology);
   workload.set("name", Node::scalar(config.run_name));
-  std::ranges::rotate(workload.items, workload.items.end() - 1);
+  std::rotate(workload.items.begin(), workload.items.end() - 1, workload.items.end());
   read_yaml_workload(workload);  // so that a fault is named at its line of the topology
   Node experiment = config.machine(stalls);
   experiment.set("workload", std::move(workload));
