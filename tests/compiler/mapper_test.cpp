@@ -65,6 +65,9 @@ void compare_with_exhaustive(std::uint64_t cases) {
     Random random(seed);
     Memory memory;
     std::string yaml = random_machine(random, memory);
+    // Less than one fold of sums is rightly refused, and leaves nothing to compare.
+    if (yaml.find("16x16, dataflow: os") != std::string::npos)
+      memory.bytes = std::max(memory.bytes, Count{16} * 16 * 4);
     yaml += random_layer(random);
     yaml += "mapping: {objective: " +
             random.one_of({"latency", "latency", "latency", "energy", "edp"}) + "}";
