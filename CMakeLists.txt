@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(systolab VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Cycle-accurate systolic-array accelerator simulator")
 
-option(SYSTOLAB_TESTS "Build the tests" ON)
+option(SYSTOLAB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SYSTOLAB_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -13,20 +13,14 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
-pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
 find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(xtensor REQUIRED)
-find_package(Protobuf REQUIRED)  # ONNX's package expects it to be found first
-find_package(ONNX REQUIRED)
 
 include(cmake/library.cmake)
 add_subdirectory(models)
 add_subdirectory(sim)
+add_subdirectory(packaging)
 if(SYSTOLAB_TESTS)
   enable_testing()
   add_subdirectory(tests)

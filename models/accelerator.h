@@ -24,6 +24,7 @@ class Accelerator : public sc_core::sc_module {
   // Only the register level has frames.
   void observe_frames(FrameObserver observer) { array_->observe(std::move(observer)); }
   bool finished() const { return controller_.finished(); }
+  const Milestones& reached() const { return controller_.reached(); }
 
  private:
   Controller controller_;

@@ -1,6 +1,7 @@
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/configs/* ${PROJECT_SOURCE_DIR}/workloads/*
+     ${PROJECT_SOURCE_DIR}/configs/* ${PROJECT_SOURCE_DIR}/workloads/* ${PROJECT_SOURCE_DIR}/labs/*
      report/pages/*.html report/pages/*.css report/pages/*.js testbench/*.sv)
+list(FILTER embedded EXCLUDE REGEX "/solution/")  # students get this program
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
           DOC "Chart.js 3 or 4, which is built into the pages")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
@@ -19,7 +20,8 @@ systolab_library(workload workload workload/layers workload/yaml workload/onnx
                  PUBLIC systolab_spec systolab_input
                  PRIVATE onnx_proto protobuf::libprotobuf)
 systolab_library(experiment experiment PUBLIC systolab_spec systolab_input PRIVATE systolab_workload)
-systolab_library(compiler compiler PUBLIC systolab_experiment systolab_workload)
+systolab_library(compiler compiler compiler/schedule
+                 PUBLIC systolab_experiment systolab_workload)
 systolab_library(cost cost PUBLIC systolab_experiment)
 systolab_library(run run PUBLIC systolab_compiler systolab_cost PRIVATE systolab_models)
 systolab_library(sweep sweep PUBLIC systolab_run)
@@ -27,9 +29,20 @@ systolab_library(scalesim scalesim PUBLIC systolab_run)
 systolab_library(testbench testbench PUBLIC systolab_run)
 systolab_library(report report report/pages report/traces
                  PUBLIC systolab_sweep systolab_scalesim nlohmann_json::nlohmann_json)
+systolab_library(lab lab PUBLIC systolab_report PRIVATE systolab_testbench)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(systolab ${cli_sources})
-target_link_libraries(systolab PRIVATE systolab_report systolab_testbench Boost::program_options)
+target_link_libraries(systolab PRIVATE systolab_lab systolab_testbench Boost::program_options)
 target_compile_definitions(systolab PRIVATE SYSTOLAB_VERSION="${PROJECT_VERSION}")
 set_target_properties(systolab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Reading these headers once saves a third of the build.
+target_precompile_headers(systolab_input PRIVATE <algorithm> <filesystem> <fstream> <functional> <map>
+                          <numeric> <optional> <set> <span> <variant> <fmt/format.h>
+                          <boost/algorithm/string.hpp> <boost/container/small_vector.hpp>
+                          <boost/container/static_vector.hpp>)
+foreach(target IN ITEMS systolab_workload systolab_experiment systolab_compiler systolab_cost systolab_run
+                        systolab_sweep systolab_scalesim systolab_testbench systolab_report systolab_lab systolab)
+  target_precompile_headers(${target} REUSE_FROM systolab_input)
+endforeach()

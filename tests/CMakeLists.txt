@@ -3,7 +3,7 @@ include(Catch)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(systolab_tests ${sources})
-target_link_libraries(systolab_tests PRIVATE systolab_report systolab_models onnx_proto
+target_link_libraries(systolab_tests PRIVATE systolab_lab systolab_models onnx_proto
                       protobuf::libprotobuf Catch2::Catch2WithMain)
 target_compile_definitions(systolab_tests PRIVATE SYSTOLAB_SOURCE="${PROJECT_SOURCE_DIR}"
                            SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
@@ -23,6 +23,20 @@ else()
   add_test(NAME pages COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: needs Chromium and `npm ci`")
   set_tests_properties(pages PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endif()
+
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed.sh ${PROJECT_BINARY_DIR}
+         -G${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS})
+
+# Debian's Python comes first, since it is the one that has the packages of ./dev.
+find_program(PYTHON python3 HINTS /usr/bin)
+add_test(NAME python COMMAND ${CMAKE_COMMAND} -E env SYSTOLAB=$<TARGET_FILE:systolab> ${PYTHON} -B -m pytest -q
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(python PROPERTIES SKIP_REGULAR_EXPRESSION "No module named pytest")
+target_compile_definitions(systolab_tests PRIVATE SYSTOLAB_PYTHON="${PYTHON}")
+
+# The example is built by the test `install`. This target is for the linter, which needs its flags.
+add_executable(own_bus EXCLUDE_FROM_ALL ../examples/own_bus/main.cpp)
+target_link_libraries(own_bus PRIVATE systolab_models systolab_run)
 
 add_executable(systolab_bench bench/bench.cpp bench/process.cpp)
 target_link_libraries(systolab_bench PRIVATE systolab_input nlohmann_json::nlohmann_json)

@@ -25,6 +25,7 @@ class Controller : public sc_core::sc_module, public Progress {
   void reach(Milestone milestone) override;
   void observe(CommandObserver observer) { observer_ = std::move(observer); }
   bool finished() const { return exhausted_ && unfinished() == 0; }
+  const Milestones& reached() const { return reached_; }
 
  private:
   SC_HAS_PROCESS(Controller);

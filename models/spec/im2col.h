@@ -41,6 +41,7 @@ struct Im2col {
   Count rows() const { return batch * axes[0].outputs * axes[1].outputs * axes[2].outputs; }
   Count taps() const { return axes[0].taps * axes[1].taps * axes[2].taps; }
   Count columns() const { return taps() * channels; }
+  bool is_all_padding() const { return axes[0].size * axes[1].size * axes[2].size == 0; }
   // The matrix's elements that are not padding.
   Count stored_elements() const;
 

@@ -1,6 +1,7 @@
-// The subcommands. Each has a file of its own, and main.cpp lists them.
+// The subcommands. Each has a file of its own.
 #pragma once
 
+#include <array>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/value_semantic.hpp>
 #include <boost/program_options/variables_map.hpp>
@@ -46,6 +47,11 @@ void print(std::string_view text);
 
 extern const Subcommand run_command, sweep_command, explain_command, animate_command,
     compare_command, inspect_command, dram_command, testbench_command, scalesim_command,
-    convert_command, list_command, show_command;
+    convert_command, lab_command, list_command, show_command;
+
+inline constexpr std::array subcommands{
+    &run_command,     &sweep_command, &explain_command,   &animate_command,  &compare_command,
+    &inspect_command, &dram_command,  &testbench_command, &scalesim_command, &convert_command,
+    &lab_command,     &list_command,  &show_command};
 
 }  // namespace systolab

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include "sim/input/builtin.h"
+#include "sim/input/lines.h"
 #include "sim/input/yaml.h"
 
 namespace systolab {
@@ -47,6 +48,7 @@ void add_experiment_options(po::options_description& options) {
   add("preset", one("NAME"), "the machine to start from");
   add("array", one("RxC"), "the array's rows and columns");
   add("dataflow", one("NAME"), "ws, os, is or best");
+  add("commands", one("FILE"), "run these commands, in place of the mapper's");
   add("skip-unsupported", "run an ONNX model without its unknown operators");
   add_set_option(options);
 }
@@ -67,7 +69,9 @@ Settings read_settings(const Arguments& arguments, const Words& file, Settings s
         (workloads.find(name) && !std::filesystem::exists(name))) {
       throw InputError("{0}: this is a workload, not an experiment; write --workload {0}", name);
     }
-    Node document = examples.find(name) ? examples.load(Node::scalar(name)) : load_yaml(name);
+    Node document = examples.find(name) ? examples.load(Node::scalar(name))
+                    : name == "-"       ? parse_yaml(read_text("/dev/stdin"), {"experiment", {}})
+                                        : load_yaml(name);
     if (const Node* result = document.find("experiment");
         result != nullptr && document.find("schema") != nullptr)
       document = Node(*result);
@@ -83,6 +87,8 @@ Settings read_settings(const Arguments& arguments, const Words& file, Settings s
     settings.set("array.size", typed(*array, "--array"));
   if (const auto dataflow = arguments.text("dataflow"))
     settings.set("array.dataflow", typed(*dataflow, "--dataflow"));
+  if (const auto commands = arguments.text("commands"))
+    settings.set("mapping.commands", typed(*commands, "--commands"));
   if (arguments.has("skip-unsupported")) settings.set("skip_unsupported=true");
   for (const std::string& assignment : arguments.all("set")) settings.set(assignment);
   return settings;

@@ -7,34 +7,20 @@
 #include <sstream>
 
 #include "sim/cli/commands.h"
+#include "sim/cli/help.h"
 #include "sim/input/error.h"
 #include "sim/report/text.h"
 
 namespace systolab {
 namespace {
 
-constexpr std::array subcommands{&run_command,     &sweep_command,     &explain_command,
-                                 &animate_command, &compare_command,   &inspect_command,
-                                 &dram_command,    &testbench_command, &scalesim_command,
-                                 &convert_command, &list_command,      &show_command};
-
-std::string general_help() {
-  Table table("ll");
-  for (const Subcommand* command : subcommands)
-    table.add({std::string(command->name), std::string(command->summary)});
-  return "systolab simulates a systolic-array accelerator, cycle for cycle.\n\nUsage: systolab "
-         "COMMAND [ARGUMENTS]\n\nCommands:\n" +
-         table.text("  ") + "\nExamples:\n" + std::string(run_command.examples) +
-         "\n`systolab COMMAND --help` gives a command's options, and `systolab --version` the "
-         "version.\n";
-}
-
 // No output may replace another, or a file that the command line names as an input.
 void check_outputs(const po::parsed_options& parsed) {
   namespace fs = std::filesystem;
   const auto writes_file = [](const po::option& option) {
     const std::string& key = option.string_key;
-    return key == "vcd" || key == "trace" || key == "dram-trace" || key == "save-outputs";
+    return key == "vcd" || key == "trace" || key == "dram-trace" || key == "save-outputs" ||
+           key == "save-commands";
   };
   for (const po::option& output : parsed.options) {
     if (!writes_file(output) && output.string_key != "out") continue;
@@ -57,10 +43,7 @@ void check_outputs(const po::parsed_options& parsed) {
 }
 
 void run_subcommand(const Subcommand& command, const Words& words) {
-  constexpr unsigned width = 100;
-  po::options_description options("Options", width);
-  command.add_options(options);
-  options.add_options()("help,h", "show this");
+  const po::options_description options = options_of(command);
   namespace style = po::command_line_style;
   const po::parsed_options parsed = po::command_line_parser(words)
                                         .options(options)
@@ -78,12 +61,7 @@ void run_subcommand(const Subcommand& command, const Words& words) {
                      suggest("--" + option.string_key, {known.begin(), known.end()}));
   }
   po::store(parsed, arguments.options);
-  if (arguments.has("help")) {
-    std::ostringstream help;
-    help << options;
-    return print(fmt::format("{}\n\nUsage: systolab {} {}\n\n{}\nExamples:\n{}", command.summary,
-                             command.name, command.usage, help.str(), command.examples));
-  }
+  if (arguments.has("help")) return print(help_of(command));
   if (arguments.positional.size() > command.most_positional) {
     throw InputError("`{}` is one argument too many; the usage is: systolab {} {}",
                      arguments.positional[command.most_positional], command.name, command.usage);
@@ -98,6 +76,7 @@ void run_subcommand(const Subcommand& command, const Words& words) {
 void dispatch(Words words) {
   if (words.empty()) throw InputError("a command is missing\n\n{}", general_help());
   if (words[0] == "--version") return print("systolab " SYSTOLAB_VERSION "\n");
+  if (words[0] == "--man") return print(manual_page());
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
     if (words.size() == 1) return print(general_help());
     words = {words[1], "--help"};

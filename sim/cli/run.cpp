@@ -1,5 +1,6 @@
 #include "sim/cli/experiment_options.h"
 #include "sim/cli/trace_options.h"
+#include "sim/compiler/schedule/text.h"
 #include "sim/report/csv.h"
 #include "sim/report/json.h"
 #include "sim/report/pages/page.h"
@@ -15,6 +16,7 @@ void add_options(po::options_description& options) {
   auto add = options.add_options();
   add("save-outputs", several("[NAME=]Y.npy"),
       "write what the machine computed; the first output unless NAME is given");
+  add("save-commands", one("FILE"), "write the mapper's commands as text");
   add("json", "print the result as JSON, and nothing else");
   add("out", one("DIR"), "write result.json, layers.csv and report.html there");
   add_trace_options(options);
@@ -38,8 +40,19 @@ void execute(const Arguments& arguments) {
   if (folder) options.probes.commands = [&](const CommandSpan& span) { timeline.add(span); };
   Traces traces(arguments, experiment, network, options.probes);
 
+  std::optional<OutputFile> commands;
+  if (const auto file = arguments.text("save-commands")) {
+    if (experiment.mapping.has_commands)
+      throw InputError(
+          "--save-commands writes the mapper's commands, and this run has your own; leave one out");
+    commands.emplace(*file);
+  }
   const Result result = run(experiment, network, options);
   const std::string json = folder || arguments.has("json") ? result_json(result) : "";
+  if (commands) {
+    write_schedule(commands->stream(), result.plan, experiment);
+    commands->commit();
+  }
   traces.commit();
   if (result.inference) {
     for (const std::string& given : arguments.all("save-outputs"))

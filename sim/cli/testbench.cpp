@@ -1,11 +1,6 @@
 #include "sim/cli/experiment_options.h"
-#include "sim/input/builtin.h"
-#include "sim/input/files.h"
-#include "sim/input/lines.h"
-#include "sim/input/yaml.h"
 #include "sim/report/text.h"
-#include "sim/testbench/vectors.h"
-#include "sim/workload/load.h"
+#include "sim/testbench/folder.h"
 
 namespace systolab {
 namespace {
@@ -21,13 +16,6 @@ void add_options(po::options_description& options) {
   add_experiment_options(options);
 }
 
-Experiment read_experiment(const Arguments& arguments) {
-  Settings settings = read_settings(arguments, arguments.positional, classroom_settings(arguments));
-  // Only the array is tried, so nothing else may split a case or hold it up.
-  settings.apply(parse_yaml("{scratchpad: unbounded, dram: ideal, batch: 1}", {"testbench", {}}));
-  return settings.resolve(false);
-}
-
 void execute(const Arguments& arguments) {
   const auto option = [&](const char* name, const char* otherwise = "") {
     return typed(arguments.text(name).value_or(otherwise), fmt::format("--{}", name));
@@ -35,43 +23,20 @@ void execute(const Arguments& arguments) {
   const bool edge = option("interface").as_choice({"edge", "memory"}) == 0;
   if (arguments.has(edge ? "cycle-limit" : "check"))
     throw InputError("--check is for --interface edge, and --cycle-limit for --interface memory");
-  std::optional<Count> limit;
-  if (arguments.has("cycle-limit")) limit = option("cycle-limit").as_integer(1, Count{1} << 30);
-
-  const Experiment experiment = read_experiment(arguments);
-  const testbench::Design design(experiment);
-  const auto cases =
-      make_cases(design, load_workload(experiment.workload(), experiment.skip_unsupported),
-                 option("seed").as_integer(0, Count{1} << 52));
-  const testbench::Vectors vectors =
-      edge ? edge_vectors(experiment, cases,
-                          option("check", "values").as_choice({"values", "cycles"}) == 1)
-           : memory_vectors(design, cases, limit);
-
+  testbench::Options options{edge, option("check", "values").as_choice({"values", "cycles"}) == 1,
+                             option("seed").as_integer(0, Count{1} << 52)};
+  if (arguments.has("cycle-limit"))
+    options.cycle_limit = option("cycle-limit").as_integer(1, Count{1} << 30);
   const std::filesystem::path folder = option("out").text;
-  if (const auto old = folder / "testbench.sv";
-      std::filesystem::exists(old) &&
-      read_text(old).find("`systolab testbench` writes") == std::string::npos)
-    throw InputError("{} is your own, and would be overwritten; give another --out", old.string());
-  make_folder(folder);
-  std::string parameters;
-  for (const auto& [name, value] : vectors.parameters)
-    parameters += fmt::format("localparam {} = {};\n", name, value);
-  const auto source = [&](const char* part) {
-    return builtin_text(fmt::format("sim/testbench/{}_{}.sv", edge ? "edge" : "memory", part));
-  };
-  write_file(folder / "parameters.svh", parameters);
-  write_file(folder / "stimulus.hex", vectors.stimulus);
-  write_file(folder / "expected.hex", vectors.expected);
-  write_file(folder / "cases.txt", vectors.cases);
-  write_file(folder / "testbench.sv", source("testbench"));
   const bool has_adapter = std::filesystem::exists(folder / "adapter.sv");
-  if (!has_adapter) write_file(folder / "adapter.sv", source("adapter"));
+  const Count cases = testbench::write_folder(
+      read_settings(arguments, arguments.positional, classroom_settings(arguments)), options,
+      folder);
   print(fmt::format(
       "Wrote {} cases to `{}`. {}\nThen, in that folder with your .sv files, run either of:\n"
       "  iverilog -g2012 -s testbench -o sim *.sv && vvp sim\n"
       "  verilator --binary -Wno-fatal --top-module testbench *.sv && obj_dir/Vtestbench\n",
-      cases.size(), printable(folder.string()),
+      cases, printable(folder.string()),
       has_adapter ? "Your adapter.sv is as it was." : "Connect your array in adapter.sv."));
 }
 

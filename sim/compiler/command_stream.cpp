@@ -6,8 +6,10 @@
 namespace systolab {
 
 const Command* CommandStream::next() {
+  const Plan& plan = emitter_.plan();
+  if (const std::vector<Command>& given = plan.schedule.commands; !given.empty())
+    return commands_taken_ < given.size() ? &given[commands_taken_++] : nullptr;
   if (commands_taken_ == emitter_.commands.size()) {
-    const Plan& plan = emitter_.plan();
     if (!step_) {
       if (steps_begun_ == plan.steps.size()) return nullptr;
       const Op& op = plan.network.ops[steps_begun_];
@@ -18,6 +20,7 @@ const Command* CommandStream::next() {
     }
     emitter_.commands.clear();
     commands_taken_ = 0;
+    if (on_tile) on_tile(plan.network.ops[steps_begun_ - 1], step_->tile());
     if (!step_->emit_tile()) step_.reset();
   }
   return &emitter_.commands[commands_taken_++];

@@ -1,6 +1,8 @@
 // A plan's commands, made a tile at a time as the controller asks for them.
 #pragma once
 
+#include <functional>
+
 #include "sim/compiler/emitter.h"
 
 namespace systolab {
@@ -9,6 +11,9 @@ class CommandStream : public CommandSource {
  public:
   explicit CommandStream(const Plan& plan) : emitter_(plan) {}
   const Command* next() override;
+
+  // Is shown each tile, or null, before that tile's commands are taken.
+  std::function<void(const Op&, const Tile*)> on_tile;
 
  private:
   Emitter emitter_;

@@ -2,6 +2,7 @@
 
 #include "sim/compiler/lower.h"
 #include "sim/compiler/placement.h"
+#include "sim/compiler/schedule/follow.h"
 
 namespace systolab {
 namespace {
@@ -18,9 +19,13 @@ class Compiler {
   Plan run(Storage storage) {
     check_layer_names();
     choose_formats(storage);
-    choose_what_stays_on_chip();
-    for (std::size_t index = 0; index < plan_.steps.size(); ++index) choose_tiles(index);
-    place(plan_, experiment_);
+    if (experiment_.mapping.has_commands) {
+      follow_schedule(plan_, experiment_);
+    } else {
+      choose_what_stays_on_chip();
+      for (std::size_t index = 0; index < plan_.steps.size(); ++index) choose_tiles(index);
+      place(plan_, experiment_);
+    }
     check_capacity();
     return std::move(plan_);
   }

@@ -43,6 +43,7 @@ class Emitter {
   Slot kept_slot(TensorId tensor) const;
   // The Stores that a Load of the tensor must wait for.
   Count ready(TensorId tensor) const { return ready_[tensor]; }
+  const Milestones& counts() const { return counts_; }
   Count stores() const { return counts_[Milestone::store_done]; }
 
   // `axes` give the slot's order, outermost first; their pitches are filled in.
@@ -70,12 +71,16 @@ class Emitter {
   const Step* weights_step_ = nullptr;
 };
 
+struct Tile;
+
 // Makes the commands of one step, a tile at a time.
 class StepStream {
  public:
   virtual ~StepStream() = default;
   // False after the last tile.
   virtual bool emit_tile() = 0;
+  // The next one, if the step goes through a GEMM's loops.
+  virtual const Tile* tile() const { return nullptr; }
 };
 
 }  // namespace systolab

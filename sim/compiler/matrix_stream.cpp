@@ -1,13 +1,15 @@
 #include "sim/compiler/matrix_stream.h"
 
+#include "sim/compiler/tile.h"
+
 namespace systolab {
 namespace {
 
 // Goes through the tiles of a loop nest.
-class TileWalk {
+class TileWalk : public Tile {
  public:
   TileWalk(const Box& size, const Box& tile, const LoopOrder& order)
-      : extent(tile), tiles(tile_counts(size, tile)), size_(size), tile_(tile), order_(order) {}
+      : Tile{{}, tile}, tiles(tile_counts(size, tile)), size_(size), tile_(tile), order_(order) {}
 
   bool advance() {
     for (auto dim = order_.rbegin(); dim != order_.rend(); ++dim) {
@@ -32,18 +34,6 @@ class TileWalk {
     return number;
   }
 
-  // The tile's first element, and its axes along `loops`.
-  std::pair<Count, TileAxes> part_of(const Access<Box>& access,
-                                     std::initializer_list<Loop> loops) const {
-    std::pair<Count, TileAxes> part{access.offset, {}};
-    for (const Loop loop : loops) {
-      part.first += first[loop] * access.strides[loop];
-      part.second.push_back({extent[loop], access.strides[loop], 0});
-    }
-    return part;
-  }
-
-  Box first, extent;
   PerDim<Count> index, tiles;
 
  private:
@@ -59,70 +49,6 @@ class TileWalk {
   LoopOrder order_;
 };
 
-// Loads the tile's inputs with their halo, as (batch, positions..., group, channel), unless they
-// are there already, and sets the address generator up to read them.
-Im2col load_inputs(const TileWalk& walk, const Access<Box>& access, const Slides& slides,
-                   const Buffers::Found& found, Emitter& emitter) {
-  const NumberFormat& format = emitter.plan().tensors[access.tensor].format;
-  auto [first, axes] = walk.part_of(access, {Loop::batch, Loop::group, Loop::channel});
-  Im2col reader{found.slot.address, format.storage, 0, walk.extent[Loop::batch]};
-  reader.channels = reader.group_pitch = walk.extent[Loop::channel];
-  reader.padding = format.zero;
-  Count pitch = walk.extent[Loop::group] * reader.channels;
-  for (int axis = 2; axis >= 0; --axis) {
-    const Loop position = position_loops[axis];
-    const Loop tap = kernel_loops[axis];
-    const Slide& slide = slides[axis];
-    const Footprint read(slide, walk.first[position], walk.extent[position], walk.first[tap],
-                         walk.extent[tap]);
-    reader.axes[axis] = {walk.extent[position],
-                         walk.extent[tap],
-                         std::max<Count>(1, slide.stride / read.step),
-                         slide.dilation / read.step,
-                         (read.start - read.first) / read.step,
-                         read.count,
-                         pitch};
-    pitch *= read.count;
-    first += read.first * access.strides[position];
-    axes.insert(axes.begin() + 1, {read.count, read.step * access.strides[position], 0});
-  }
-  reader.batch_pitch = pitch;
-  if (found.is_new) emitter.load(access.tensor, first, axes, found.slot);
-  return reader;
-}
-
-// The address generator for inputs whose whole tensor is on chip.
-Im2col read_in_place(const TileWalk& walk, const Access<Box>& access, const Slides& slides,
-                     const PlannedTensor& tensor) {
-  const Layout& layout = tensor.chip->layout;
-  const auto pitch = [&](Loop loop) { return layout.step_of(access.strides[loop]); };
-  Im2col reader{
-      tensor.chip->address,
-      tensor.format.storage,
-      layout.index_of(walk.part_of(access, {Loop::batch, Loop::group, Loop::channel}).first),
-      walk.extent[Loop::batch],
-      pitch(Loop::batch),
-      {},
-      walk.extent[Loop::channel],
-      pitch(Loop::channel),
-      pitch(Loop::group),
-      tensor.format.zero};
-  for (std::size_t axis = 0; axis < slides.size(); ++axis) {
-    const Loop position = position_loops[axis];
-    const Loop tap = kernel_loops[axis];
-    const Slide& slide = slides[axis];
-    reader.axes[axis] = {
-        walk.extent[position],
-        walk.extent[tap],
-        slide.stride,
-        slide.dilation,
-        walk.first[position] * slide.stride + walk.first[tap] * slide.dilation - slide.padding,
-        slide.size,
-        pitch(position)};
-  }
-  return reader;
-}
-
 class MatrixStream : public StepStream {
  public:
   MatrixStream(const MatrixOp& op, const Step& step, Emitter& emitter)
@@ -136,66 +62,40 @@ class MatrixStream : public StepStream {
         spills_(passes(Operand::output, step.mapping.order, walk_.tiles,
                        step.regions[Operand::output].slots) > 1) {}
 
-  bool emit_tile() override {
-    Compute compute;
-    compute.mode = {step_.mapping.dataflow, step_.number_format};
-    compute.n = walk_.extent[Loop::filter];
-    compute.groups = walk_.extent[Loop::group];
-    compute.pack = step_.mapping.pack;
-    compute.arithmetic = &step_.arithmetic;
-    compute.first_filter =
-        walk_.first[Loop::group] * op_.size[Loop::filter] + walk_.first[Loop::filter];
-    compute.accumulate = walk_.index[Dim::k] > 0;
+  const Tile* tile() const override { return &walk_; }
 
+  bool emit_tile() override {
     // The weights go first: they need not wait for the layer before.
     const Buffers::Found weights = weights_.find(walk_.tile_of(Operand::weight));
-    if (weights.is_new) {
-      const auto [first, axes] = walk_.part_of(
-          op_.operands[Operand::weight], {Loop::group, Loop::kernel_depth, Loop::kernel_height,
-                                          Loop::kernel_width, Loop::channel, Loop::filter});
-      emitter_.load(op_.operands[Operand::weight].tensor, first, axes, weights.slot);
-    }
+    if (weights.is_new) load_weights(walk_, op_, weights.slot, emitter_);
+
     const Access<Box>& input = op_.operands[Operand::input];
-    if (step_.kept_input) {
-      compute.slots[Operand::input] = emitter_.kept_slot(input.tensor);
-      compute.input =
-          read_in_place(walk_, input, op_.slides, emitter_.plan().tensors[input.tensor]);
-    } else {
-      const Buffers::Found found = inputs_.find(walk_.tile_of(Operand::input));
-      compute.slots[Operand::input] = found.slot;
-      compute.input = load_inputs(walk_, input, op_.slides, found, emitter_);
-    }
-    compute.slots[Operand::weight] = weights.slot;
-    compute.slots[Operand::output] = outputs_.find(walk_.tile_of(Operand::output)).slot;
+    const Buffers::Found inputs = step_.kept_input
+                                      ? Buffers::Found{emitter_.kept_slot(input.tensor), false}
+                                      : inputs_.find(walk_.tile_of(Operand::input));
+    const Im2col reader =
+        step_.kept_input
+            ? read_in_place(walk_, input, op_.slides, emitter_.plan().tensors[input.tensor])
+            : load_inputs(walk_, input, op_.slides, inputs, emitter_);
+    const Slot sums = outputs_.find(walk_.tile_of(Operand::output)).slot;
+    Compute compute = compute_of(walk_, op_, step_, reader, {{inputs.slot, weights.slot, sums}});
+    compute.accumulate = walk_.index[Dim::k] > 0;
 
     if (walk_.index[Dim::k] != pass_) {
       pass_ = walk_.index[Dim::k];
       spilled_ = std::exchange(pass_start_, emitter_.stores());
     }
-    const Slot& slot = compute.slots[Operand::output];
-    const Precision sums = step_.arithmetic.accumulator.storage;
-    const Count elements = compute.input.rows() * compute.groups * compute.n;
-    const Strided in_slot = Strided::dense(slot.address, sums, elements);
-    const Strided in_dram = Strided::dense(
-        step_.spill_address +
-            (walk_.index[Dim::m] * walk_.tiles[Dim::n] + walk_.index[Dim::n]) * slot.bytes,
-        sums, elements);
+    const auto spill = [&] {
+      const Count place = walk_.index[Dim::m] * walk_.tiles[Dim::n] + walk_.index[Dim::n];
+      return spill_of(walk_, step_, sums, step_.spill_address + place * sums.bytes);
+    };
     // Partial sums come back in the order in which the pass before stored them.
-    if (spills_ && compute.accumulate)
-      emitter_.emit(Load{Traffic::partial_sums, in_dram, in_slot, slot}, ++spilled_);
+    if (spills_ && compute.accumulate) emitter_.emit(reload_of(spill()), ++spilled_);
     emitter_.emit(compute);
-
     if (walk_.index[Dim::k] + 1 == walk_.tiles[Dim::k]) {
-      const auto [first, axes] = walk_.part_of(
-          op_.operands[Operand::output],
-          {Loop::batch, Loop::depth, Loop::height, Loop::width, Loop::group, Loop::filter});
-      emitter_.store(step_, op_.operands[Operand::output].tensor, first, axes, sums,
-                     {.slot = slot,
-                      .stage = &step_.stage,
-                      .first_channel = compute.first_filter,
-                      .channels = compute.groups * compute.n});
+      store_outputs(walk_, op_, step_, sums, emitter_);
     } else if (spills_) {
-      emitter_.emit(Store{Traffic::partial_sums, slot, in_slot, in_dram});
+      emitter_.emit(spill());
     }
     return walk_.advance();
   }
@@ -221,6 +121,8 @@ class Im2colStream : public StepStream {
         emitter_(emitter),
         walk_(op.size, step.mapping.tile, {Dim::n, Dim::m, Dim::k}),
         inputs_(emitter.buffers(Operand::input, step.regions[Operand::input])) {}
+
+  const Tile* tile() const override { return &walk_; }
 
   bool emit_tile() override {
     const Buffers::Found found = inputs_.find(walk_.tile_of(Operand::input));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/spec/arithmetic.h"
+#include "models/spec/command.h"
 #include "models/spec/output_stage.h"
 #include "sim/compiler/layout.h"
 #include "sim/compiler/mapping.h"
@@ -48,10 +49,17 @@ struct Step {
   PerOperand<Count> occupancy;  // bytes of the slots that it uses, and of the tensors kept on chip
 };
 
+// Commands that a user wrote, in place of the mapper's. They point into the plan's step.
+struct Schedule {
+  std::vector<Command> commands;
+  std::vector<std::string> places;  // the file and line of each
+};
+
 struct Plan {
   Network network;  // lowered; it has an operation for each step
   std::vector<PlannedTensor> tensors;
   std::vector<Step> steps;
+  Schedule schedule;
   PerOperand<Count> scratchpad_bytes;
   Count dram_bytes = 0;
   bool overlap_layers = false;

@@ -62,6 +62,7 @@ struct MappingSettings {
   bool overlap_layers = false;
   bool pack_groups = false;
   std::map<std::string, Pin> layers;
+  bool has_commands = false;  // the file that `mapping.commands` names takes the mapper's place
 };
 
 struct Experiment {

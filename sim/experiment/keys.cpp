@@ -66,9 +66,13 @@ Binding only_with(DramKind kind, Binding binding) {
 }
 
 // Paths become absolute, so that a description runs from any folder.
+Node absolute_path(const Node& path) {
+  return Node::scalar(std::filesystem::absolute(path.as_path()).lexically_normal().string(), true);
+}
+
 Node described_name(const Node& name, const Catalogue& catalogue) {
   if (catalogue.find(name.as_text())) return Node::scalar(boost::to_lower_copy(name.text), true);
-  return Node::scalar(std::filesystem::absolute(name.as_path()).lexically_normal().string(), true);
+  return absolute_path(name);
 }
 
 Binding subkeys(std::string values, decltype(Binding::read) read) {
@@ -174,9 +178,18 @@ Binding address_mapping() {
           }};
 }
 
+Binding commands() {
+  return {
+      "a file, none",
+      [](const Node& node, Experiment& e) { e.mapping.has_commands = node.as_text() != "none"; },
+      [](const Node& node, const Experiment& e) {
+        return e.mapping.has_commands ? absolute_path(node) : node;
+      }};
+}
+
 Node with_absolute_paths(Node node) {
   if (node.is_scalar() && node.text.ends_with(".npy")) {
-    node.text = std::filesystem::absolute(node.as_path()).lexically_normal().string();
+    node.text = absolute_path(node).text;
   }
   for (Node& item : node.items) item = with_absolute_paths(std::move(item));
   return node;
@@ -273,6 +286,9 @@ std::vector<Key> make_keys() {
        flag(MEMBER(mapping.pack_groups))},
       {"mapping.layers", "{}", "Pinned mappings, by layer name.",
        subkeys("NAME: {tile, order, dataflow}", read_pins)},
+      {"mapping.commands", "none",
+       "Commands that you wrote for a workload of one layer, in place of the mapper's.",
+       commands()},
       {"batch", "1", "Samples that run together.", whole(MEMBER(batch), 1, 1 << 20)},
       {"skip_unsupported", "false",
        "Run an ONNX model without its unknown operators, and mark the totals partial.",

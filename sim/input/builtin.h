@@ -1,5 +1,5 @@
-// The files of configs/, workloads/, the pages and the testbenches, which are compiled into the
-// program.
+// The files of configs/, workloads/, labs/, the pages and the testbenches, which are compiled into
+// the program.
 #pragma once
 
 #include "sim/input/node.h"

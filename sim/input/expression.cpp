@@ -8,9 +8,9 @@
 namespace systolab {
 namespace {
 
-// comparison = sum [("==" | "!=") sum];  sum = product {("+" | "-") product};
-// product = atom {("*" | "/") atom};     atom = number | word | function "(" comparison ")" | "("
-// comparison ")"
+// comparison = sum [("==" | "!=" | "<" | "<=" | ">" | ">=") sum];  sum = product {("+" | "-")
+// product}; product = atom {("*" | "/") atom};     atom = number | word | function "(" comparison
+// ")" | "(" comparison ")"
 class Parser {
  public:
   Parser(const Node& node, const Parameters& parameters)
@@ -37,6 +37,13 @@ class Parser {
     return result;
   }
 
+  Node whole() {
+    Node value = comparison(0);
+    if (!take("") || !rest_.empty())
+      node_.fail("`{}` needs an operator before `{}`", node_.text, rest_);
+    return value;
+  }
+
  private:
   static constexpr int most_depth = 32;
 
@@ -53,9 +60,11 @@ class Parser {
     return true;
   }
 
-  std::string_view word() {
-    const auto end = std::ranges::find_if(
-        rest_, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+  // Dots belong to a name only inside an expression.
+  std::string_view word(bool with_dots = false) {
+    const auto end = std::ranges::find_if(rest_, [&](unsigned char c) {
+      return std::isalnum(c) == 0 && c != '_' && (c != '.' || !with_dots);
+    });
     const std::string_view text = rest_.substr(0, end - rest_.begin());
     rest_.remove_prefix(text.size());
     return text;
@@ -70,6 +79,15 @@ class Parser {
 
   Node comparison(int depth) {
     Node left = sum(depth);
+    for (const std::string_view relation : {"<=", ">=", "<", ">"}) {
+      if (!take(relation)) continue;
+      const double difference = number(left) - number(sum(depth));
+      return from(relation.find(difference < 0   ? '<'
+                                : difference > 0 ? '>'
+                                                 : '=') != relation.npos
+                      ? 1
+                      : 0);
+    }
     const bool equal = take("==");
     if (!equal && !take("!=")) return left;
     return from((left.as_text() == sum(depth).as_text()) == equal ? 1 : 0);
@@ -113,17 +131,18 @@ class Parser {
       rest_.remove_prefix(end - rest_.begin());
       return from(literal);
     }
-    const std::string_view name = word();
+    const std::string_view name = word(true);
     if (!take("(")) return parameter(name);
     const double argument = number(comparison(depth + 1));
     const double second = take(",") ? number(comparison(depth + 1)) : argument;
     if (!take(")")) node_.fail("`{}` needs a `)` before `{}`", node_.text, rest_);
     if (name == "max") return from(std::max(argument, second));
     if (name == "min") return from(std::min(argument, second));
+    if (name == "pow") return from(std::pow(argument, second));
     if (name == "round") return from(std::round(argument));
     if (name == "ceil") return from(std::ceil(argument));
     if (name == "floor") return from(std::floor(argument));
-    node_.fail("unknown function `{}`; use round, ceil, floor, min or max", name);
+    node_.fail("unknown function `{}`; use round, ceil, floor, min, max or pow", name);
   }
 
   const Node& node_;
@@ -132,6 +151,11 @@ class Parser {
 };
 
 }  // namespace
+
+Node evaluate(const Node& expression, const Parameters& parameters) {
+  expression.as_text();
+  return Parser(expression, parameters).whole();
+}
 
 Node substitute(const Node& node, const Parameters& parameters) {
   if (node.is_scalar() && !parameters.empty() && node.text.find('$') != std::string::npos) {

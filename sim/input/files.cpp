@@ -60,6 +60,18 @@ void OutputFile::commit() {
   if (!partial_.empty()) fs::rename(partial_, file_);
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::string name = (fs::temp_directory_path() / "systolab-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr)
+    throw std::runtime_error(fmt::format("{}: cannot be made: {}", name, std::strerror(errno)));
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 void write_file(const fs::path& file, std::string_view contents) {
   OutputFile out(file);
   out.stream() << contents;

@@ -29,6 +29,20 @@ class OutputFile {
   std::ofstream stream_;
 };
 
+// A new folder, which goes away again with all that is in it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 void write_file(const std::filesystem::path& file, std::string_view contents);
 void make_folder(const std::filesystem::path& folder);
 

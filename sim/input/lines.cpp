@@ -38,15 +38,15 @@ std::string read_text(const std::filesystem::path& file) {
   return text;
 }
 
-std::vector<Node> read_lines(const std::filesystem::path& file) {
+void for_each_line(const std::filesystem::path& file,
+                   const std::function<void(const Node&)>& visit) {
   Node line = Node::scalar("");
   line.source = std::make_shared<const Source>(Source{file.string(), file.parent_path()});
-  std::vector<Node> lines;
+
   for (std::istringstream stream(read_text(file)); std::getline(stream, line.text);) {
     ++line.line;
-    lines.push_back(line);
+    visit(line);
   }
-  return lines;
 }
 
 Node part_of(const Node& line, const std::string& text, const std::string& key) {

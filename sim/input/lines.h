@@ -1,6 +1,8 @@
 // Text files, as people save them.
 #pragma once
 
+#include <functional>
+
 #include "sim/input/node.h"
 
 namespace systolab {
@@ -9,7 +11,8 @@ namespace systolab {
 std::string read_text(const std::filesystem::path& file);
 
 // Each line as a scalar that knows its place.
-std::vector<Node> read_lines(const std::filesystem::path& file);
+void for_each_line(const std::filesystem::path& file,
+                   const std::function<void(const Node&)>& visit);
 
 // Part of a line, without the spaces around it, under the name `key` in errors.
 Node part_of(const Node& line, const std::string& text, const std::string& key);

@@ -26,9 +26,10 @@ class Explainer {
 
   std::string summary() const {
     const std::string work =
-        step_ ? fmt::format("GEMM MxKxN = {}, {} MACs", gemm_text(layer_), grouped(layer_.macs()))
-              : fmt::format("{} operations on the vector unit",
-                            grouped(figures_.counters.vector.operations));
+        layer_.macs() > 0
+            ? fmt::format("GEMM MxKxN = {}, {} MACs", gemm_text(layer_), grouped(layer_.macs()))
+            : fmt::format("{} operations on the vector unit",
+                          grouped(figures_.counters.vector.operations));
     const std::string_view bound = bound_of(result_, figures_);
     const std::string_view why = bound == "compute"  ? "the array: it is busier than the DRAM"
                                  : bound == "vector" ? "the vector unit: it is busier than the DRAM"
@@ -110,7 +111,7 @@ class Explainer {
 
   std::string cycles() const {
     Table table("rl");
-    if (step_) add_fold_arithmetic(table);
+    if (layer_.macs() > 0) add_fold_arithmetic(table);
     const Counters& counters = figures_.counters;
     if (counters.vector.operations > 0) {
       table.add({grouped(counters.cycles[Cause::vector]),
@@ -122,7 +123,7 @@ class Explainer {
     table.add(
         {grouped(counters.cycles[Cause::store_wait]), "store wait: only a Store is under way"});
     table.add({grouped(figures_.cycles()), "in all"});
-    return "\nCycles\n" + (step_ ? fold_law() : "") + table.text("  ");
+    return "\nCycles\n" + (layer_.macs() > 0 ? fold_law() : "") + table.text("  ");
   }
 
   std::string memory() const {

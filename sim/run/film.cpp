@@ -79,6 +79,7 @@ void lower_to_matrices(const MatrixOp& op, const std::vector<double>& inputs,
 Experiment in_one_tile(Experiment experiment, const Network& network) {
   const Layer& layer = network.layers[0];
   experiment.mapping.layers.clear();
+  experiment.mapping.has_commands = false;
   experiment.precision.layers.clear();
   for (const Dim dim : all_dims)
     experiment.mapping.layers[layer.name].tile[dim] = {layer.shape[dim]};

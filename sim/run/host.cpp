@@ -40,10 +40,11 @@ std::vector<Word> read_tensor(const Home& home, const std::byte* memory) {
   return words;
 }
 
-Host::Host(const Plan& plan, const std::vector<Feed>& feeds, Count batch)
+Host::Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& feeds,
+           Storage storage)
     : overflows(plan.network.layers.size()),
       plan_(plan),
-      batch_(batch),
+      batch_(experiment.batch),
       first_reader_(plan.tensors.size()) {
   const Network& network = plan.network;
   for (auto op = network.ops.rbegin(); op != network.ops.rend(); ++op) {
@@ -74,6 +75,32 @@ Host::Host(const Plan& plan, const std::vector<Feed>& feeds, Count batch)
     PackedArray& output = outputs.emplace_back(
         output_type(network, port, plan.tensors[port.view.tensor].format), shape);
     output.bytes.reserve(elements_of(shape) * output.type.bytes);
+  }
+  set_output_stages(plan, experiment, storage);
+}
+
+void Host::set_output_stages(Plan& plan, const Experiment& experiment, Storage storage) {
+  const TensorFormats formats(plan.network, experiment.precision, storage);
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    const Op& op = plan.network.ops[index];
+    const auto* matrix = std::get_if<MatrixOp>(&op.work);
+    if (matrix == nullptr) continue;
+    const Layer& layer = plan.network.layers[op.layer];
+    if (matrix->has_bias && !matrix->bias)
+      throw InputError("{}: its bias has no values, so --inputs cannot be computed; give them",
+                       layer.origin);
+    Step& step = plan.steps[index];
+    if (step.arithmetic.kind() == NumberKind::integer && plan.network.takes_any_format) {
+      const int widest = experiment.precision.of_layer(layer.name).input.bits;
+      if (step.arithmetic.input.bits > widest) {
+        throw InputError(
+            "{}: its inputs are stored in {} bits, and the array takes {}; give the layer before "
+            "it a `scale`, so that it requantises to precision.output, and keep that no wider "
+            "than precision.input",
+            layer.origin, step.arithmetic.input.bits, widest);
+      }
+    }
+    step.stage = formats.output_stage(*matrix, step.arithmetic, overflows[op.layer]);
   }
 }
 

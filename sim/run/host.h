@@ -2,6 +2,7 @@
 // out.
 #pragma once
 
+#include "sim/compiler/formats.h"
 #include "sim/compiler/plan.h"
 
 namespace systolab {
@@ -15,8 +16,10 @@ struct Feed {
 
 class Host {
  public:
-  // Throws an InputError for a feed that does not fit its input.
-  Host(const Plan& plan, const std::vector<Feed>& feeds, Count batch);
+  // Gives the plan its biases and scales. Throws an InputError for a feed that does not fit its
+  // input.
+  Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& feeds,
+       Storage storage = Storage::experiment);
 
   Count samples() const { return samples_; }
   // Fills the DRAM for the batch that starts at `first_sample`.
@@ -30,6 +33,7 @@ class Host {
   // How a feed's axes relate to its input's.
   enum class Stacking : std::uint8_t { new_axis, first_axis, no_first_axis };
 
+  void set_output_stages(Plan& plan, const Experiment& experiment, Storage storage);
   void bind(const std::vector<Feed>& feeds);
   Count count_samples(const Feed& feed, const Port& port);
   // All of a sample, or `most` of its values from `first` on.

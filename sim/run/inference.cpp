@@ -48,30 +48,7 @@ class LayerOutputs {
 class Runner {
  public:
   Runner(Plan& plan, const Experiment& experiment, Storage storage, const std::vector<Feed>& feeds)
-      : plan_(checked(plan)), host_(plan, feeds, experiment.batch) {
-    const TensorFormats formats(plan.network, experiment.precision, storage);
-    for (std::size_t index = 0; index < plan.steps.size(); ++index) {
-      const Op& op = plan.network.ops[index];
-      const auto* matrix = std::get_if<MatrixOp>(&op.work);
-      if (matrix == nullptr) continue;
-      const Layer& layer = plan.network.layers[op.layer];
-      if (matrix->has_bias && !matrix->bias)
-        throw InputError("{}: its bias has no values, so --inputs cannot be computed; give them",
-                         layer.origin);
-      Step& step = plan.steps[index];
-      if (step.arithmetic.kind() == NumberKind::integer && plan.network.takes_any_format) {
-        const int widest = experiment.precision.of_layer(layer.name).input.bits;
-        if (step.arithmetic.input.bits > widest) {
-          throw InputError(
-              "{}: its inputs are stored in {} bits, and the array takes {}; give the layer before "
-              "it a `scale`, so that it requantises to precision.output, and keep that no wider "
-              "than precision.input",
-              layer.origin, step.arithmetic.input.bits, widest);
-        }
-      }
-      step.stage = formats.output_stage(*matrix, step.arithmetic, host_.overflows[op.layer]);
-    }
-  }
+      : plan_(checked(plan)), host_(plan, experiment, feeds, storage) {}
 
   Host& host() { return host_; }
 
@@ -147,6 +124,7 @@ class Reference {
     experiment.machine.detail = Detail::event;
     experiment.machine.dram = {};
     experiment.mapping.layers.clear();
+    experiment.mapping.has_commands = false;
     experiment.scratchpad[Operand::weight] = experiment.scratchpad[Operand::output] = std::nullopt;
     return experiment;
   }

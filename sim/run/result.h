@@ -47,7 +47,7 @@ struct Result {
   EnergyModel energy_model(const Layer& layer) const {
     return {experiment, hardware, experiment.precision.of_layer(layer.name), standby_pj_per_cycle};
   }
-  // For each layer, its step with the most MACs, if it has any.
+  // For each layer, its step with the most MACs, if it has any that the mapper chose.
   std::vector<std::optional<std::size_t>> main_steps() const;
 };
 

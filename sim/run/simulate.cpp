@@ -3,6 +3,7 @@
 #include "models/accelerator.h"
 #include "models/dram/dram.h"
 #include "sim/compiler/command_stream.h"
+#include "sim/compiler/schedule/follow.h"
 #include "sim/run/kernel_context.h"
 
 namespace systolab {
@@ -26,6 +27,8 @@ struct Testbed::Modules {
     CommandStream commands(plan);
     accelerator.start(commands, simulation.ledger);
     sc_core::sc_start();
+    if (!accelerator.finished() && !plan.schedule.commands.empty())
+      refuse_deadlock(plan.schedule, accelerator.reached());
     if (!accelerator.finished())
       throw std::logic_error("the commands wait for each other, and none can run");
     simulation.standby = dram.standby();

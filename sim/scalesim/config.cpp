@@ -14,9 +14,9 @@ constexpr PerOperand<std::string_view> operand_keys{{"Ifmap", "Filter", "Ofmap"}
 class Entries {
  public:
   explicit Entries(const std::filesystem::path& file) : file_(file.string()) {
-    for (const Node& line : read_lines(file)) {
+    for_each_line(file, [&](const Node& line) {
       const std::string text = part_of(line, line.text, "").text;
-      if (text.empty() || text.find_first_of("[#;") == 0) continue;
+      if (text.empty() || text.find_first_of("[#;") == 0) return;
       const std::size_t mark = text.find_first_of(":=");
       if (mark == std::string::npos) line.fail("expected `Key: value`, or a [section]");
       const std::string key = part_of(line, text.substr(0, mark), "").text;
@@ -25,7 +25,7 @@ class Entries {
       Node& value =
           unread_.emplace_back(part_of(line, text.substr(0, comment).substr(mark + 1), key));
       std::erase(value.text, '"');
-    }
+    });
   }
 
   Node take(const std::string& key, const char* otherwise = nullptr) {

@@ -7,26 +7,10 @@
 
 #include "sim/input/error.h"
 #include "sim/input/files.h"
+#include "sim/input/process.h"
 
 namespace systolab {
 namespace {
-
-// Each word stays one word, and text, whatever it holds.
-std::string for_shell(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words)
-    line += "'" + boost::replace_all_copy(word, "'", R"('\'')") + "' ";
-  return line;
-}
-
-// What the command prints, on either stream. Slurm's own messages say best what is wrong.
-std::pair<bool, std::string> output_of(const std::vector<std::string>& command) {
-  FILE* pipe = popen((for_shell(command) + "2>&1").c_str(), "r");
-  if (pipe == nullptr) throw std::runtime_error("cannot run " + command[0]);
-  std::string text;
-  for (int c = 0; (c = std::fgetc(pipe)) != EOF;) text += static_cast<char>(c);
-  return {pclose(pipe) == 0, text};
-}
 
 Count array_size_limit() {
   const auto [ok, config] = output_of({"scontrol", "show", "config"});

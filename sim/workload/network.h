@@ -67,6 +67,9 @@ enum class Loop : std::uint8_t {
   filter
 };
 using Box = EnumArray<Loop, Count, 10>;
+inline constexpr std::array all_loops{
+    Loop::group,   Loop::batch,        Loop::depth,         Loop::height,       Loop::width,
+    Loop::channel, Loop::kernel_depth, Loop::kernel_height, Loop::kernel_width, Loop::filter};
 inline constexpr Box unit_box{{1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
 inline constexpr std::array position_loops{Loop::depth, Loop::height, Loop::width};
 inline constexpr std::array kernel_loops{Loop::kernel_depth, Loop::kernel_height,

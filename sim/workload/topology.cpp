@@ -202,21 +202,21 @@ Node entry_of(const TopologyLayer& layer, const std::string& name) {
 Topology read_topology(const std::filesystem::path& file) {
   Topology topology;
   std::optional<Header> header;
-  for (const Node& line : read_lines(file)) {
+  for_each_line(file, [&](const Node& line) {
     if (!header) {
       header = header_of(line);
-      continue;
+      return;
     }
     const Cells cells = cells_of(line, header->separator);
     if (cells.empty() || (cells[0].starts_with('#') && std::ranges::none_of(cells, is_number)))
-      continue;
+      return;
     if (cells.size() == 1) {
       if (count_numbers(cells[0]) >= gemm_columns.size() - 1)
         line.fail("this layer's columns are not separated as the header's are");
     } else if (boost::to_lower_copy(cells[1]) != header->names[1]) {
       topology.push_back(read_layer(line, cells, *header));
     }
-  }
+  });
   if (topology.empty()) {
     throw InputError(
         "{} has no layers; a topology is the header `{}` or `{}`, and a line for each layer",

@@ -2,6 +2,7 @@
 #include "sim/input/files.h"
 #include "sim/report/listing.h"
 #include "tests/docs/validation.h"
+#include "tests/support/markdown.h"
 #include "tests/support/support.h"
 
 namespace systolab::test {
@@ -76,22 +77,21 @@ TEST_CASE("results/ is up to date") {
   }
 }
 
-// A `yaml` block whose first line is `# NAME` is saved under that name, and each `sh` block is run.
+// Each `sh` and `python` block is run. Any other whose first line is `# NAME` is saved as that.
 TEST_CASE("the manual's examples run") {
   int examples = 0;
   for (const fs::path& page : pages()) {
     const Scratch scratch;
-    const std::string text = text_of(page);
-    for (std::size_t at = text.find("\n```"); at != std::string::npos;
-         at = text.find("\n```", at + 1)) {
-      const std::size_t start = text.find('\n', at + 1) + 1;
-      const std::string language = text.substr(at + 4, start - at - 5);
-      at = text.find("\n```", start);
-      const std::string block = text.substr(start, at + 1 - start);
-      if (language == "yaml" && block.starts_with("# "))
-        scratch.write(block.substr(2, block.find('\n') - 2), block);
-      if (language != "sh") continue;
-      const Scratch::Exit exit = scratch.shell(block);
+    for (const Block& each : blocks_of(text_of(page))) {
+      const std::string& block = each.text;
+      if (each.language != "sh" && each.language != "python") {
+        if (block.starts_with("# ")) scratch.write(block.substr(2, block.find('\n') - 2), block);
+        continue;
+      }
+      scratch.write("example.py", block);
+      const std::string python = fmt::format("SYSTOLAB='{}' PYTHONPATH='{}' python3 -B example.py",
+                                             SYSTOLAB_BINARY, source("python").string());
+      const Scratch::Exit exit = scratch.shell(each.language == "sh" ? block : python);
       CAPTURE(page, block, exit.err);
       CHECK(exit.status == 0);
       ++examples;

@@ -84,9 +84,9 @@ TEST_CASE("a target that does not know the extension gets plain transactions") {
       scratch.write("w.npy", random.integers({7, 10, 3, 3}, 8)) + "}]";
   const Experiment experiment = settings_of(yaml).resolve();
   const RunOptions options{{{"", "x", random.integers({1, 10, 9, 9}, 8)}}};
-  const Result expected = run(experiment, options);
+  Result expected = run(experiment, options);
 
-  Host host(expected.plan, options.inputs, 1);
+  Host host(expected.plan, experiment, options.inputs);
   CommandStream commands(expected.plan);
   Ledger ledger(1);
   const KernelContext context;

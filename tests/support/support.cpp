@@ -32,38 +32,28 @@ std::string gemm(Count m, Count k, Count n) {
                      n);
 }
 
-Scratch::Scratch() {
-  std::string name = (fs::temp_directory_path() / "systolab-XXXXXX").string();
-  REQUIRE(mkdtemp(name.data()) != nullptr);
-  path_ = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 std::string Scratch::write(const std::string& name, const std::string& text) const {
-  fs::create_directories((path_ / name).parent_path());
-  write_file(path_ / name, text);
-  return path_ / name;
+  fs::create_directories((path() / name).parent_path());
+  write_file(path() / name, text);
+  return path() / name;
 }
 
 std::string Scratch::write(const std::string& name, const NdArray& array) const {
-  fs::create_directories((path_ / name).parent_path());
-  write_npy(path_ / name, array);
-  return path_ / name;
+  fs::create_directories((path() / name).parent_path());
+  write_npy(path() / name, array);
+  return path() / name;
 }
 
 std::string Scratch::read(const std::string& name) const {
-  return read_file(path_ / name, any_size);
+  return read_file(path() / name, any_size);
 }
 
 Scratch::Exit Scratch::shell(const std::string& command) const {
   write(".command", command);
   const std::string line =
-      fmt::format("cd '{}' && PATH='{}':\"$PATH\" bash -e .command >.out 2>.err </dev/null",
-                  path_.string(), fs::path(SYSTOLAB_BINARY).parent_path().string());
+      fmt::format("cd '{}' && PATH='{}':'{}':\"$PATH\" bash -e .command >.out 2>.err </dev/null",
+                  path().string(), fs::path(SYSTOLAB_BINARY).parent_path().string(),
+                  fs::path(SYSTOLAB_PYTHON).parent_path().string());
   const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), read(".out"), read(".err")};
 }

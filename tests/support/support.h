@@ -9,6 +9,7 @@
 #include <random>
 
 #include "sim/experiment/settings.h"
+#include "sim/input/files.h"
 #include "sim/run/run.h"
 
 namespace systolab::test {
@@ -23,14 +24,8 @@ Result run_yaml(const std::string& yaml, const Sets& sets = {});
 std::string gemm(Count m, Count k, Count n);  // as the key `workload`
 
 // A folder that goes away again.
-class Scratch {
+class Scratch : public TemporaryFolder {
  public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  const fs::path& path() const { return path_; }
   std::string write(const std::string& name, const std::string& text) const;
   std::string write(const std::string& name, const NdArray& array) const;
   std::string read(const std::string& name) const;
@@ -42,9 +37,6 @@ class Scratch {
   };
   // Runs a shell command here, with the built `systolab` on the path.
   Exit shell(const std::string& command) const;
-
- private:
-  fs::path path_;
 };
 
 using Row = std::map<std::string, std::string>;

@@ -1,0 +1,11 @@
+# What the libraries link. The installed CMake package reads this too.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
+find_package(Boost REQUIRED CONFIG)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(xtensor REQUIRED)
+find_package(Protobuf REQUIRED)  # ONNX's package expects it to be found first
+find_package(ONNX REQUIRED)

@@ -1,0 +1,2 @@
+base: machine.yaml
+workload: resnet18

@@ -1,0 +1,2 @@
+base: machine.yaml
+workload: bert_base

@@ -1,0 +1,95 @@
+"""The Python package, against hand counts, NumPy and PyTorch."""
+
+import html
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import systolab
+
+ROOT = Path(__file__).parents[2]
+TEXTBOOK = {"base": "textbook", "array": {"size": "4x4", "dataflow": "os"}}
+GEMM = [{"name": "g", "type": "gemm", "m": 4, "k": 4, "n": 4}]
+
+
+def test_a_dict_gives_frames():
+    result = systolab.run(TEXTBOOK, workload=GEMM)
+    assert result.layers.loc["g", "cycles"] == 10
+    assert result.total["sram.output_writes"] == 16
+    assert result.total["pes"] == 16
+    assert "cycles" in repr(result)
+
+
+def test_a_file_takes_settings_and_paths_are_from_the_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("-net.yaml").write_text("layers: [{type: gemm, m: 4, k: 4, n: 4}]")
+    Path("-machine.yaml").write_text("{base: textbook, array: 4x4, workload: -net.yaml}")
+    settings = {"array.dataflow": "os", "array.drain": "shift", "batch": np.int64(1)}
+    assert systolab.run(Path("-machine.yaml"), settings, out="kept").total["cycles"] == 14
+    assert systolab.run({**TEXTBOOK, "workload": "-net.yaml"}).total["cycles"] == 10
+    assert systolab.run("kept/result.json").total["cycles"] == 14
+
+
+def test_counts_stay_exact():
+    layer = [{"type": "gemm", "m": 262145, "k": 262145, "n": 262145}]
+    total = systolab.run({"base": "textbook", "array": "1024x1024"}, workload=layer).total
+    assert total["macs"] == 262145**3
+
+
+def test_arrays_are_weights_and_inputs():
+    random = np.random.default_rng(0)
+    x = random.integers(-128, 128, (5, 7), dtype=np.int8)
+    w = random.integers(-128, 128, (3, 7), dtype=np.int8).T
+    layer = {"type": "gemm", "m": 5, "k": 7, "n": 3, "weights": w}
+    result = systolab.run({"workload": [layer]}, inputs=x)
+    np.testing.assert_array_equal(result.outputs, x.astype(int) @ w.astype(int))
+
+
+def test_errors_carry_the_message():
+    with pytest.raises(systolab.InputError, match=r"did you mean `dataflow`"):
+        systolab.run({"array": {"dataflw": "ws"}})
+    with pytest.raises(ValueError, match=r"absent\.yaml"):
+        systolab.run("absent.yaml")
+
+
+def test_text_stays_text():
+    name = 'x: [$(ls)] "</iframe><script>\U0001f600'
+    result = systolab.run(TEXTBOOK, workload=[{**GEMM[0], "name": name}])
+    assert list(result.layers.index) == [name]
+    inline = result._repr_html_()
+    assert inline.count("<") == 2
+    assert html.escape(result.report.html) in inline
+
+
+def test_a_sweep_gives_its_points_and_front():
+    vary = {"array.rows": range(2, 5, 2), "array.drain": np.array(["shift", "direct"])}
+    designs = systolab.sweep(TEXTBOOK, workload=GEMM, vary=vary, minimize="cycles")
+    assert list(designs.points["cycles"]) == [20, 16, 14, 10]
+    assert list(designs.front["array.drain"]) == ["direct"]
+
+
+def test_a_module_goes_in_through_onnx():
+    torch = pytest.importorskip("torch")
+    torch.manual_seed(0)
+    nn = torch.nn
+    model = nn.Sequential(nn.Conv2d(2, 4, 3), nn.ReLU(), nn.Flatten(), nn.Linear(64, 3))
+    x = torch.randn(5, 2, 6, 6)
+    result = systolab.run({"precision": "fp32"}, workload=model, inputs=x)
+    np.testing.assert_allclose(result.outputs, model(x).detach().numpy(), atol=1e-5)
+    assert systolab.run(workload=model, example=x[:1]).total["macs"] == 16 * 18 * 4 + 64 * 3
+    with pytest.raises(TypeError, match="example="):
+        systolab.run(workload=model)
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch):
+    import nbclient
+    import nbformat
+
+    monkeypatch.setenv("PYTHONPATH", os.fspath(ROOT / "python"))
+    notebook = nbformat.read(ROOT / "python" / "onnx_to_pareto.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=os.fspath(tmp_path))
+    shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
+    assert sum("<iframe" in data.get("text/html", "") for data in shown) == 2
+    assert "image/png" in shown[-1]
