@@ -1,4 +1,4 @@
-// The accelerator: controller, DMA, scratchpads, array and vector unit, wired together. Bind
+// One core: controller, DMA, scratchpads, array and vector unit, wired together. Bind
 // `dram()` to a Dram, or to any other TLM-2.0 base-protocol target.
 #pragma once
 
@@ -23,6 +23,7 @@ class Accelerator : public sc_core::sc_module {
   void observe_commands(CommandObserver observer) { controller_.observe(std::move(observer)); }
   // Only the register level has frames.
   void observe_frames(FrameObserver observer) { array_->observe(std::move(observer)); }
+  Controller& controller() { return controller_; }
   bool finished() const { return controller_.finished(); }
   const Milestones& reached() const { return controller_.reached(); }
 

@@ -8,8 +8,7 @@ namespace systolab {
 
 void EventArray::run(const Compute& compute, Counters& counters) {
   const FoldLaws laws{config_, dataflow_specs[compute.mode.dataflow]};
-  for (const auto& [packed, gemms] : compute.packs()) {
-    const GemmShape shape = compute.shape(packed);
+  compute.for_each_shape([&](const GemmShape& shape, Count gemms, Count /*packed*/) {
     const Count time = shape[laws.flow.time];
     Count start = clock_.now();
     if (last_fold_) {
@@ -20,7 +19,7 @@ void EventArray::run(const Compute& compute, Counters& counters) {
     start += (gemms * laws.folds(shape) - 1) * laws.gap(time, time);
     last_fold_ = {compute.mode, start, time, start + laws.length(time)};
     counters.array.add(laws.activity(shape, compute.accumulate), gemms);
-  }
+  });
   for (const Operand operand : {Operand::input, Operand::weight}) {
     report(last_read_of(operand), last_fold_->start + laws.last_read(operand, last_fold_->time));
   }
@@ -30,10 +29,11 @@ void EventArray::run(const Compute& compute, Counters& counters) {
 
 void EventArray::compute_values(const Compute& compute, Count& overflows) {
   const bool by_fold = !dataflow_specs[compute.mode.dataflow].outputs_stay();
-  const Count depth = by_fold ? config_.rows : compute.input.columns();
+  const Count depth = by_fold ? config_.rows * compute.mode.selector_inputs
+                              : compute.input.columns() * compute.mode.selector_inputs;
   // Packing changes no sum, so the groups go one by one and skip the zeros off the diagonal.
-  for (Count group = 0; group < compute.groups; ++group) {
-    const PackedGemm gemm{compute, group, 1};
+  for (Count index = 0; index < PackedGemm::count(compute, 1); ++index) {
+    const PackedGemm gemm = PackedGemm::at(compute, 1, index);
     Matrix outputs = gemm.read(Operand::output, Dim::m, memories_[Operand::output]);
     overflows += multiply_add(
         *compute.arithmetic, depth, gemm.read(Operand::input, Dim::m, memories_[Operand::input]),

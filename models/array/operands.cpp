@@ -11,7 +11,53 @@ PerDim<Count> pitches_of(const Matrix& matrix, Dim along_rows) {
 
 }  // namespace
 
+Count PackedGemm::count(const Compute& compute, Count pack) {
+  return compute.sparse ? std::ssize(compute.sparse->parts) : ceil_div(compute.groups, pack);
+}
+
+PackedGemm PackedGemm::at(const Compute& compute, Count pack, Count index) {
+  if (compute.sparse)
+    return {compute, compute.sparse->parts[index].group, 1, &compute.sparse->parts[index]};
+  return {compute, index * pack, std::min(pack, compute.groups - index * pack)};
+}
+
+Matrix PackedGemm::read_sparse(Operand operand, Dim along_rows, const std::byte* scratchpad) const {
+  const SparseTile& tile = *compute.sparse;
+  GemmShape gemm = shape();
+  gemm[Dim::k] *= bundle();
+  Matrix matrix(gemm[along_rows], gemm[other_dim(operand, along_rows)]);
+  const auto [m_pitch, k_pitch, n_pitch] = pitches_of(matrix, along_rows).items;
+  const Matrix inputs = operand == Operand::input
+                            ? PackedGemm{compute, first_group, 1}.read(operand, Dim::k, scratchpad)
+                            : Matrix();
+  std::vector<Word> weights(part->cols);
+  for (Count i = 0; i < part->depth; ++i) {
+    const Count row = part->rows[i];
+    Word* words = matrix.words.data() + i * bundle() * k_pitch;
+    if (operand == Operand::input) {
+      const Count first = (row % tile.channels + tile.phase) / tile.pattern.kept * bundle();
+      for (Count lane = 0; lane < std::min(bundle(), compute.input.channels - first); ++lane) {
+        const Word* column =
+            inputs.row(row / tile.channels * compute.input.channels + first + lane);
+        for (Count m = 0; m < gemm[Dim::m]; ++m) words[lane * k_pitch + m * m_pitch] = column[m];
+      }
+      continue;
+    }
+    const Count first =
+        (first_group * compute.input.taps() * tile.channels + row) * compute.n + part->first_col;
+    unpack(compute.arithmetic->weight.storage, scratchpad + compute.slots[operand].address, first,
+           part->cols, weights.data());
+    compute.arithmetic->prepare_weights(weights.data(), 1, part->cols,
+                                        compute.first_filter + first_output(0));
+    for (Count n = 0; n < part->cols; ++n)
+      words[(bundle() > 1 ? tile.indices[first + n] : 0) * k_pitch + n * n_pitch] = weights[n];
+  }
+  return matrix;
+}
+
 Matrix PackedGemm::read(Operand operand, Dim along_rows, const std::byte* scratchpad) const {
+  if (part != nullptr && operand != Operand::output)
+    return read_sparse(operand, along_rows, scratchpad);
   const GemmShape gemm = shape();
   Matrix matrix(gemm[along_rows], gemm[other_dim(operand, along_rows)]);
   const auto [m_pitch, k_pitch, n_pitch] = pitches_of(matrix, along_rows).items;
@@ -37,8 +83,8 @@ Matrix PackedGemm::read(Operand operand, Dim along_rows, const std::byte* scratc
     }
   } else if (compute.accumulate) {
     for (Count row = 0; row < m; ++row) {
-      unpack(arithmetic.accumulator.storage, slot, (row * compute.groups + first_group) * n,
-             gemm[Dim::n], words + row * m_pitch, n_pitch);
+      unpack(arithmetic.accumulator.storage, slot, first_output(row), gemm[Dim::n],
+             words + row * m_pitch, n_pitch);
     }
   }
   return matrix;
@@ -50,7 +96,7 @@ void PackedGemm::write_outputs(const Matrix& outputs, Dim along_rows, std::byte*
   for (Count row = 0; row < gemm[Dim::m]; ++row) {
     pack(compute.arithmetic->accumulator.storage, outputs.words.data() + row * pitches[Dim::m],
          pitches[Dim::n], gemm[Dim::n], scratchpad + compute.slots[Operand::output].address,
-         (row * compute.groups + first_group) * compute.n);
+         first_output(row));
   }
 }
 
@@ -60,7 +106,7 @@ Count PackedGemm::zero_macs(const std::byte* inputs, const std::byte* weights) c
   const auto non_zero = [](const Matrix& matrix, Count k) {
     return matrix.cols - std::count(matrix.row(k), matrix.row(k + 1), 0);
   };
-  Count zeros = by_input.cols * by_input.rows * compute.n;
+  Count zeros = by_input.cols * shape()[Dim::k] * shape()[Dim::n];
   for (Count k = 0; k < by_input.rows; ++k) zeros -= non_zero(by_input, k) * non_zero(by_weight, k);
   return zeros;
 }

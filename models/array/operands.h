@@ -6,13 +6,24 @@
 
 namespace systolab {
 
-// The block-diagonal GEMM of `packed` groups, from `first_group` on.
+// The block-diagonal GEMM of `packed` groups, from `first_group` on; or a part of a sparse tile.
 struct PackedGemm {
   const Compute& compute;
   Count first_group;
   Count packed;
+  const SparseTile::Part* part = nullptr;
 
-  GemmShape shape() const { return compute.shape(packed); }
+  // The Compute's GEMMs in their order, with at most `pack` groups in each.
+  static Count count(const Compute& compute, Count pack);
+  static PackedGemm at(const Compute& compute, Count pack, Count index);
+
+  GemmShape shape() const {
+    return part ? GemmShape{{compute.input.rows(), part->depth, part->cols}}
+                : compute.shape(packed);
+  }
+  // Under N:M, each row of K is a bundle of M: the inputs of its block, and a weight at its index
+  // among zeros. read() gives K with those side by side.
+  Count bundle() const { return compute.mode.selector_inputs; }
 
   // An operand's matrix, with `along_rows` as its first index. Outputs are zero unless the Compute
   // accumulates.
@@ -21,6 +32,12 @@ struct PackedGemm {
 
   // How many of the GEMM's MACs have a zero operand.
   Count zero_macs(const std::byte* inputs, const std::byte* weights) const;
+
+ private:
+  Matrix read_sparse(Operand operand, Dim along_rows, const std::byte* scratchpad) const;
+  Count first_output(Count row) const {
+    return (row * compute.groups + first_group) * compute.n + (part ? part->first_col : 0);
+  }
 };
 
 // The dimension of an operand's matrix that is not `dim`.

@@ -16,30 +16,38 @@ PeArray::PeArray(const sc_core::sc_module_name& name, Clock clock, const ArrayCo
 // do not.
 void PeArray::issue(const Compute& compute, Counters& counters) {
   const DataflowSpec& flow = dataflow_specs[compute.mode.dataflow];
-  const GemmShape shape = compute.shape();
   ArrayCounters& counts = counters.array;
   ++counters.tiles;
-  counts.macs += compute.groups * shape[Dim::m] * shape[Dim::k] * shape[Dim::n];
-  counts.occupied_pes += compute.groups * shape[flow.rows] * shape[flow.cols];
-
   // An operand enters once for each fold along the dimension that reuses it.
   const auto passes = [&](Operand operand, const GemmShape& gemm) {
     const Dim dim = reuse_dim[operand];
     if (dim == flow.time) return Count{1};
     return ceil_div(gemm[dim], dim == flow.rows ? config_.rows : config_.cols);
   };
-  const Count padding = shape[Dim::m] * shape[Dim::k] - compute.input.stored_elements();
-  for (const auto& [packed, gemms] : compute.packs()) {
-    const GemmShape gemm = compute.shape(packed);
-    const Count off_diagonal = (packed - 1) * gemm[Dim::k] * shape[Dim::n];
-    counts.edge_zeros[Operand::input] += gemms * packed * padding * passes(Operand::input, gemm);
-    counts.edge_zeros[Operand::weight] += gemms * off_diagonal * passes(Operand::weight, gemm);
-  }
-  if (config_.zero_gating && with_values()) {
-    for (Count group = 0; group < compute.groups; ++group) {
-      counts.gated_macs += PackedGemm{compute, group, 1}.zero_macs(memories_[Operand::input],
-                                                                   memories_[Operand::weight]);
+  const Count columns = compute.input.columns();
+  const Count padding = compute.input.rows() * columns - compute.input.stored_elements();
+  compute.for_each_shape([&](const GemmShape& gemm, Count gemms, Count packed) {
+    const GemmShape one{{gemm[Dim::m], gemm[Dim::k] / packed, gemm[Dim::n] / packed}};
+    counts.macs += gemms * packed * one[Dim::m] * one[Dim::k] * one[Dim::n];
+    counts.occupied_pes += gemms * packed * one[flow.rows] * one[flow.cols];
+    counts.edge_zeros[Operand::weight] +=
+        gemms * (packed - 1) * gemm[Dim::k] * one[Dim::n] * passes(Operand::weight, gemm);
+    Count zeros = padding;
+    if (compute.sparse) {  // whole blocks of inputs enter, for the rows that are left
+      const auto share = [&](Count count) {
+        return static_cast<Count>(static_cast<__int128>(count) * one[Dim::k] /
+                                  (compute.input.taps() * compute.sparse->channels));
+      };
+      counts.edge[Operand::input] +=
+          one[Dim::m] * (share(columns) - one[Dim::k]) * passes(Operand::input, gemm);
+      zeros = std::min(share(padding), one[Dim::m] * share(columns));
     }
+    counts.edge_zeros[Operand::input] += gemms * packed * zeros * passes(Operand::input, gemm);
+  });
+  if (config_.zero_gating && with_values()) {
+    for (Count index = 0; index < PackedGemm::count(compute, 1); ++index)
+      counts.gated_macs += PackedGemm::at(compute, 1, index)
+                               .zero_macs(memories_[Operand::input], memories_[Operand::weight]);
   }
   run(compute, counters);
 }

@@ -99,7 +99,16 @@ class Kernel {
     const Arithmetic& arithmetic = *grid_.arithmetic;
     const auto each_row = [&](const auto& apply)
                               HWY_ATTR { for_each_row<SumsFall>(falling, first_row, apply); };
-    if (arithmetic.kind() == NumberKind::integer) {
+    if (const auto& bundles = grid_.selection) {
+      each_row([&](const Word* left, const Word* other, Word* sum) HWY_ATTR {
+        for (Count c = 0; c < cols_; ++c) {
+          const auto [weight, input] = bundles->weights_on_top
+                                           ? bundles->top.select(other[c], bundles->left, left[c])
+                                           : bundles->left.select(left[c], bundles->top, other[c]);
+          sum[c] = arithmetic.mac(sum[c], input, weight, grid_.overflows);
+        }
+      });
+    } else if (arithmetic.kind() == NumberKind::integer) {
       each_row([&](auto... row) HWY_ATTR { multiply_add_row<Word>(row...); });
     } else if (arithmetic.kind() == NumberKind::floating) {
       each_row([&](auto... row) HWY_ATTR { multiply_add_row<float>(row...); });

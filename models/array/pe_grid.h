@@ -3,8 +3,10 @@
 
 #include <hwy/aligned_allocator.h>
 
+#include <optional>
 #include <vector>
 
+#include "models/array/bundles.h"
 #include "models/spec/arithmetic.h"
 #include "models/spec/machine.h"
 #include "models/spec/trace.h"
@@ -122,6 +124,13 @@ struct PeGrid {
   BitPlane drained{1, config.cols};               // the column has just let a result out
   bool sums_leaving = false;
   Count since_marker = 0;  // cycles
+
+  // Only while the PEs select their inputs.
+  struct Selection {
+    Bundles left, top;
+    bool weights_on_top;
+  };
+  std::optional<Selection> selection;
 
   const Arithmetic* arithmetic = nullptr;
   Count overflows = 0;

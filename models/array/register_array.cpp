@@ -20,7 +20,10 @@ void count_entry(ArrayCounters& counters, Operand operand, Count lanes, Count pe
 
 RegisterArray::RegisterArray(const sc_core::sc_module_name& name, Clock clock,
                              const ArrayConfig& config, const EdgeMemories& memories)
-    : PeArray(name, clock, config, memories), bottom_word_(config.cols) {
+    : PeArray(name, clock, config, memories),
+      left_word_(config.rows),
+      top_word_(config.cols),
+      bottom_word_(config.cols) {
   SC_METHOD(advance);
   sensitive << wake_;
   dont_initialize();
@@ -32,9 +35,9 @@ void RegisterArray::run(const Compute& compute, Counters& counters) {
     cycle_ = clock_.now();
     wake_.notify(clock_.until_middle_of(cycle_));
   }
-  const PackedGemm gemm{compute, 0, std::min(compute.pack, compute.groups)};
+
   waiting_.push_back(
-      fold_at(std::make_shared<Job>(Job{gemm, counters.array, counters.overflows}), 0, 0));
+      fold_at(std::make_shared<Job>(Job{compute, 0, counters.array, counters.overflows}), 0, 0));
 }
 
 // No Compute can arrive before the kernel's next event or the array's next report, so the cycles
@@ -82,8 +85,7 @@ RegisterArray::Fold RegisterArray::fold_at(std::shared_ptr<Job> job, Count first
 // The interlocks that keep one fold from overtaking another.
 bool RegisterArray::may_launch(const Fold& fold) const {
   if (in_flight_.empty()) return true;
-  if (!config_.overlap_folds ||
-      in_flight_.back().job->gemm.compute.mode != fold.job->gemm.compute.mode)
+  if (!config_.overlap_folds || in_flight_.back().job->compute.mode != fold.job->compute.mode)
     return false;
   if (fold.job->flow.outputs_stay()) {
     // A column drains one result a cycle, and must be clear when this fold's are complete.
@@ -97,12 +99,20 @@ void RegisterArray::launch() {
   const Fold fold = waiting_.front();
   Job& job = *fold.job;
   if (fold.first_row == 0 && fold.first_col == 0) read_operands(job);
-  if (!grid_ || grid_->outputs_stay != job.flow.outputs_stay()) {
+  const Count bundle = with_values() ? job.gemm.bundle() : 1;
+  const bool selects = bundle > 1 || (grid_ && grid_->selection);
+  if (!grid_ || grid_->outputs_stay != job.flow.outputs_stay() ||
+      (selects && grid_mode_ != job.compute.mode)) {
     grid_ = std::make_unique<PeGrid>(config_, job.flow.outputs_stay());
+    if (bundle > 1)
+      grid_->selection = {{config_, config_.rows, bundle},
+                          {config_, config_.cols, bundle},
+                          job.flow.top == Operand::weight};
     macs_fed_ = results_collected_ = 0;
   }
-  grid_->arithmetic = with_values() ? job.gemm.compute.arithmetic : &seeded_arithmetic_;
-  frame_.dataflow = job.gemm.compute.mode.dataflow;
+  grid_mode_ = job.compute.mode;
+  grid_->arithmetic = with_values() ? job.compute.arithmetic : &seeded_arithmetic_;
+  frame_.dataflow = job.compute.mode.dataflow;
   ++job.counters.folds;
   (job.flow.outputs_stay() ? streaming_ : preloading_) = fold;
   in_flight_.push_back(fold);
@@ -112,10 +122,8 @@ void RegisterArray::launch() {
   } else if (!fold.ends_job) {
     waiting_.front() = fold_at(fold.job, 0, fold.first_col + fold.cols);
   } else if (!job.ends_compute()) {
-    const Compute& compute = job.gemm.compute;
-    const Count group = job.gemm.first_group + job.gemm.packed;
-    const PackedGemm gemm{compute, group, std::min(compute.pack, compute.groups - group)};
-    waiting_.front() = fold_at(std::make_shared<Job>(Job{gemm, job.counters, job.overflows}), 0, 0);
+    waiting_.front() = fold_at(
+        std::make_shared<Job>(Job{job.compute, job.index + 1, job.counters, job.overflows}), 0, 0);
   } else {
     waiting_.pop_front();
   }
@@ -124,7 +132,7 @@ void RegisterArray::launch() {
 void RegisterArray::read_operands(Job& job) {
   const auto read = [&](Operand operand, Dim along_rows) {
     if (with_values()) return job.gemm.read(operand, along_rows, memories_[operand]);
-    const Arithmetic& arithmetic = *job.gemm.compute.arithmetic;
+    const Arithmetic& arithmetic = *job.compute.arithmetic;
     const NumberFormat& format = operand == Operand::input ? arithmetic.input : arithmetic.weight;
     return seeded_.draw(job.shape[along_rows], job.shape[other_dim(operand, along_rows)],
                         format.storage);
@@ -133,13 +141,27 @@ void RegisterArray::read_operands(Job& job) {
   job.top = read(job.flow.top, job.top_rows());
 }
 
+const Word* RegisterArray::edge_word(const Job& job, bool is_left, Count row, Count first,
+                                     Count lanes) {
+  const Matrix& matrix = is_left ? job.left : job.top;
+  if (!grid_->selection) return matrix.row(row) + first;
+  Bundles& bundles = is_left ? grid_->selection->left : grid_->selection->top;
+  std::vector<Word>& word = is_left ? left_word_ : top_word_;
+  const Count width = job.gemm.bundle();
+  const bool rows_are_k = (is_left ? job.flow.time : job.top_rows()) == Dim::k;
+  for (Count lane = 0; lane < lanes; ++lane)
+    word[lane] = rows_are_k ? bundles.admit(matrix.row(row * width) + first + lane, matrix.cols)
+                            : bundles.admit(matrix.row(row) + (first + lane) * width, 1);
+  return word.data();
+}
+
 EdgeWord RegisterArray::preload_word() {
   Fold& fold = *preloading_;
   Job& job = *fold.job;
   const Count row = config_.rows - ++fold.words;  // the bottom row's goes in first
   EdgeWord word{true, nullptr, 0, fold.words == 1, row == 0};
   if (row < fold.rows) {
-    word.values = job.top.row(fold.first_row + row) + fold.first_col;
+    word.values = edge_word(job, false, fold.first_row + row, fold.first_col, fold.cols);
     word.lanes = fold.cols;
     frame_.top_word = {fold.first_row + row, fold.first_col, fold.cols};
     count_entry(job.counters, job.flow.top, word.lanes, row + 1, config_.overlap_folds);
@@ -157,13 +179,14 @@ void RegisterArray::stream_words(EdgeWord& left, EdgeWord& top) {
   Fold& fold = *streaming_;
   Job& job = *fold.job;
   const Count step = fold.words++;
-  left = {true, job.left.row(step) + fold.first_row, fold.rows, step == 0,
+  left = {true, edge_word(job, true, step, fold.first_row, fold.rows), fold.rows, step == 0,
           fold.words == fold.time()};
   count_entry(job.counters, job.flow.left, fold.rows, config_.cols, true);
   frame_.left_word = {step, fold.first_row, fold.rows};
   macs_fed_ += fold.rows * fold.cols;
   if (job.flow.outputs_stay()) {
-    top = {true, job.top.row(step) + fold.first_col, fold.cols, left.first, left.last};
+    top = {true, edge_word(job, false, step, fold.first_col, fold.cols), fold.cols, left.first,
+           left.last};
     frame_.top_word = {step, fold.first_col, fold.cols};
     count_entry(job.counters, job.flow.top, fold.cols, config_.rows, true);
     job.counters.pe_writes[Operand::output] += fold.rows * fold.cols;
@@ -203,7 +226,7 @@ void RegisterArray::collect(bool last) {
     counters.hops[output] += fold.cols * hops;
     counters.pe_writes[output] += fold.cols * writes;
     counters.skew_writes[output] += fold.cols * (config_.cols - 1) - skew_registers(fold.cols);
-    if (job.gemm.compute.accumulate || (!stays && fold.first_row > 0)) {
+    if (job.compute.accumulate || (!stays && fold.first_row > 0)) {
       counters.output_reads += fold.cols;
     }
   }

@@ -22,16 +22,18 @@ class RegisterArray : public PeArray {
 
   // One GEMM of a Compute. A row of each matrix holds the words of one edge.
   struct Job {
-    PackedGemm gemm;
+    const Compute& compute;
+    Count index;
     ArrayCounters& counters;
     Count& overflows;
+    PackedGemm gemm = PackedGemm::at(compute, compute.pack, index);
     const DataflowSpec& flow = dataflow_specs[gemm.compute.mode.dataflow];
     GemmShape shape = gemm.shape();
     Matrix left{}, top{}, outputs{};
 
     Dim top_rows() const { return other_dim(flow.top, flow.cols); }
     Dim output_rows() const { return other_dim(Operand::output, flow.cols); }
-    bool ends_compute() const { return gemm.first_group + gemm.packed == gemm.compute.groups; }
+    bool ends_compute() const { return index + 1 == PackedGemm::count(compute, compute.pack); }
   };
 
   // A fold on its way through one edge.
@@ -53,6 +55,7 @@ class RegisterArray : public PeArray {
   bool may_launch(const Fold& fold) const;
   void launch();
   void read_operands(Job& job);
+  const Word* edge_word(const Job& job, bool is_left, Count row, Count first, Count lanes);
   EdgeWord preload_word();
   void stream_words(EdgeWord& left, EdgeWord& top);
   void collect(bool last);
@@ -65,11 +68,12 @@ class RegisterArray : public PeArray {
   std::optional<Fold> streaming_;
   std::deque<Fold> in_flight_;
   std::unique_ptr<PeGrid> grid_;
+  Compute::Mode grid_mode_;
   Count cycle_ = 0;
   Count stream_ended_ = 0;  // the cycle after the last word of the latest fold
   bool reported_ = false;
   Count macs_fed_ = 0, results_collected_ = 0;
-  std::vector<Word> bottom_word_;
+  std::vector<Word> left_word_, top_word_, bottom_word_;
   ArrayFrame frame_;
   SeededValues seeded_;
   const Arithmetic seeded_arithmetic_{};

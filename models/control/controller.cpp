@@ -39,6 +39,13 @@ void Controller::reach(Milestone milestone) {
   wake_on_edge();
 }
 
+void Controller::pass_barrier(int layer) {
+  attribute_cycles();
+  (*ledger_)[layer].cycles[Cause::store_wait] += idle_;
+  (*ledger_)[layer].idle_cycles += std::exchange(idle_, 0);
+  reach(Milestone::stage_done);
+}
+
 // The controller acts a delta cycle after the clock's edge, when every unit has reported. The order
 // of its commands therefore never depends on the order in which the kernel ran those units.
 void Controller::wake_on_edge() {
@@ -88,6 +95,10 @@ void Controller::retire(Pending<Action>& queue, Milestone done) {
       span.end = queue.retired_at = attributed_;
       observer_(span);
     }
+    if constexpr (std::is_same_v<Action, Store>) {
+      const auto& entry = queue.entries.front();
+      if (entry.action.sharers > 0) on_share_done(entry.layer, entry.action.sharers);
+    }
     queue.entries.pop_front();
   }
 }
@@ -115,6 +126,8 @@ void Controller::attribute_cycles() {
     (*ledger_)[loads_.entries.front().layer].cycles[Cause::load_wait] += cycles;
   } else if (stores_.issued > 0) {
     (*ledger_)[stores_.entries.front().layer].cycles[Cause::store_wait] += cycles;
+  } else {
+    idle_ += cycles;
   }
 }
 

@@ -23,6 +23,10 @@ class Controller : public sc_core::sc_module, public Progress {
   void start(CommandSource& commands, Ledger& ledger);
 
   void reach(Milestone milestone) override;
+  // With several cores: is called when this one has stored its share of an operation.
+  std::function<void(int layer, Count sharers)> on_share_done;
+  // Every core has. The cycles in which this one had nothing to do are that layer's.
+  void pass_barrier(int layer);
   void observe(CommandObserver observer) { observer_ = std::move(observer); }
   bool finished() const { return exhausted_ && unfinished() == 0; }
   const Milestones& reached() const { return reached_; }
@@ -74,6 +78,7 @@ class Controller : public sc_core::sc_module, public Progress {
   Milestones reached_;
   bool exhausted_ = true;
   Count attributed_ = 0;  // cycles
+  Count idle_ = 0;        // cycles that have no layer yet
   sc_core::sc_event edge_;
   sc_core::sc_event wake_;
 };

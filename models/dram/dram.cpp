@@ -45,8 +45,11 @@ tlm::tlm_sync_enum Dram::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm:
 }
 
 sc_time Dram::serve(tlm::tlm_generic_payload& payload, const sc_time& delay) {
-  const std::optional<Runs> runs = access(payload);
+  std::optional<Runs> runs = access(payload);
   if (!runs || config_.kind == DramKind::ideal) return delay;
+  auto* tile = payload.get_extension<StridedExtension>();
+  if (tile != nullptr && tile->packed_bytes > 0)
+    runs = Runs(Strided::dense(runs->first / 8, Precision::int8, tile->packed_bytes));
   const double arrival = clock_.exact_cycle_after(delay);
 
   if (config_.kind == DramKind::fixed) {
@@ -62,7 +65,7 @@ sc_time Dram::serve(tlm::tlm_generic_payload& payload, const sc_time& delay) {
   }
   DramCounters counters;
   const Count end = banks_->transfer(*runs, payload.is_write(), first_clock, counters);
-  if (auto* tile = payload.get_extension<StridedExtension>()) tile->counters = counters;
+  if (tile != nullptr) tile->counters = counters;
   return clock_.until_exact(reset_at_ + static_cast<double>(end) * cycles_per_clock_);
 }
 

@@ -73,6 +73,7 @@ BusMaster::Transaction& BusMaster::next_transaction(BusRequest& request) {
     transaction.tile.runs = runs;
     transaction.tile.runs.first = transaction.plain_bit;
     transaction.tile.data = request.data;
+    transaction.tile.packed_bytes = request.packed_bytes;
     transaction.set_extension(&transaction.tile);
   } else {
     transaction.clear_extension(&transaction.tile);

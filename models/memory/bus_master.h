@@ -16,6 +16,7 @@ struct BusRequest {
   bool write = false;
   Runs runs{Strided{}};
   std::byte* data = nullptr;  // the runs end to end; null in a run without values
+  Count packed_bytes = 0;
   DramCounters counters;
   bool done = false;
 

@@ -1,5 +1,6 @@
 #include "models/memory/dma.h"
 
+#include <cmath>
 #include <stdexcept>
 
 namespace systolab {
@@ -25,6 +26,22 @@ void finish_outputs(const Store& store, const Strided& from, const std::byte* ac
   pack(store.to.precision, words.data(), 1, from.elements(), outputs, 0);
 }
 
+// Sets a request up for a tile in DRAM, and gives the bytes that cross the bus.
+Count address_dram(BusRequest& request, const Strided& tile, const Packing* packing,
+                   Counters& counters) {
+  request.runs = Runs(tile);
+  if (packing == nullptr) return tile.bytes();
+  // Less a trifle, so that a share such as 0.1 of 80 bits is 1 byte and not 2.
+  const auto bytes = [&](double bits_each) {
+    return static_cast<Count>(
+        std::ceil(static_cast<double>(tile.elements()) * bits_each / 8 - 1e-6));
+  };
+  const Count metadata = std::max<Count>(1, bytes(packing->metadata_bits));
+  counters.metadata_bytes += metadata;
+  if (packing->is_coded) counters.coded_bytes += tile.bytes();
+  return request.packed_bytes = bytes(packing->values * precision_bits[tile.precision]) + metadata;
+}
+
 }  // namespace
 
 Dma::Dma(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
@@ -42,16 +59,26 @@ Dma::Dma(const sc_core::sc_module_name& name, Clock clock, const Machine& machin
 }
 
 void Dma::issue(const Load& load, Counters& counters) {
-  counters.dram_reads[load.traffic] += load.from.bytes();
-  counters.dma_writes[load.slot.scratchpad] += load.to.bytes();
+  const int index_bits = load.packing ? load.packing->index_bits : 0;
+  counters.dma_writes[load.slot.scratchpad] +=
+      bytes_of(load.to.elements(), precision_bits[load.to.precision] + index_bits);
   loads_.push_back({&load, &counters, buffer_for(load.from), {}});
   auto& transfer = loads_.back();
-  transfer.request.runs = Runs(load.from);
+  counters.dram_reads[load.traffic] +=
+      address_dram(transfer.request, load.from, load.packing, counters);
   transfer.request.data = transfer.data.data();
   dram.send(transfer.request);
 }
 
 void Dma::issue(const Store& store, Counters& counters) {
+  if (store.over_link) {
+    counters.link_bytes += store.to.bytes();
+    const LinkConfig& link = machine_.link;
+    const double arrival = static_cast<double>(clock_.now() + link.latency_cycles) +
+                           static_cast<double>(store.to.bytes()) / link.bytes_per_cycle;
+    stores_.push_back({&store, &counters, {}, {}});
+    return moves_.notify(stores_.back().request, clock_.until_exact(arrival));
+  }
   stores_.push_back({&store, &counters, read_out(store, counters), {}});
   auto& transfer = stores_.back();
   if (observer_) observer_(store, transfer.data.data());
@@ -61,9 +88,10 @@ void Dma::issue(const Store& store, Counters& counters) {
                     machine_.on_chip_cycles(store.to.elements(), store.to.bytes());
     return moves_.notify(transfer.request, clock_.until_exact(moving_until_));
   }
-  counters.dram_writes[store.traffic] += store.to.bytes();
+  counters.dram_writes[store.traffic] +=
+      address_dram(transfer.request, store.to, store.packing, counters);
   transfer.request.write = true;
-  transfer.request.runs = Runs(store.to);
+
   transfer.request.data = transfer.data.data();
   dram.send(transfer.request);
 }

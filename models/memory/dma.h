@@ -57,7 +57,7 @@ class Dma : public sc_core::sc_module,
   const std::byte* input_scratchpad_;
   std::deque<Transfer<Load>> loads_;
   std::deque<Transfer<Store>> stores_;
-  tlm_utils::peq_with_get<BusRequest> moves_{"moves"};  // Stores that stay on chip
+  tlm_utils::peq_with_get<BusRequest> moves_{"moves"};  // Stores that do not go to DRAM
   double moving_until_ = 0;
   StoreObserver observer_;
   tlm::tlm_generic_payload payload_;

@@ -15,7 +15,8 @@ struct StridedExtension : tlm::tlm_extension<StridedExtension> {
   Runs runs{Strided{}};       // from the payload's address, which an interconnect may change
   std::byte* data = nullptr;  // the runs end to end; null in a run without values
   bool served = false;
-  DramCounters counters;  // what the transfer cost a DRAM
+  Count packed_bytes = 0;  // if not 0, the tile is compressed to one run of this many
+  DramCounters counters;   // what the transfer cost a DRAM
 
   tlm_extension_base* clone() const override { return new StridedExtension(*this); }
   void copy_from(const tlm_extension_base& other) override {

@@ -36,6 +36,13 @@ struct Arithmetic {
     return accumulator.fit(sum + product, overflows);
   }
 
+  Word mac(Word sum, Word a, Word b, Count& overflows) const {
+    if (kind() == NumberKind::fixed) return fixed_mac(sum, a, b, overflows);
+    if (kind() == NumberKind::integer) return static_cast<Word>(sum + Count{a} * b);
+    return std::bit_cast<Word>(std::bit_cast<float>(sum) +
+                               std::bit_cast<float>(a) * std::bit_cast<float>(b));
+  }
+
   // Adds a word of partial sums to those in the output scratchpad.
   void add_to(Word* sums, const Word* partial, Count lanes, Count& overflows) const {
     if (kind() == NumberKind::integer) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <memory>
 #include <optional>
 #include <variant>
 
@@ -9,6 +10,7 @@
 #include "models/spec/counters.h"
 #include "models/spec/im2col.h"
 #include "models/spec/output_stage.h"
+#include "models/spec/sparsity.h"
 #include "models/spec/strided.h"
 #include "models/spec/vector_function.h"
 
@@ -28,9 +30,10 @@ enum class Milestone : std::uint8_t {
   weight_read,
   compute_done,
   vector_done,
-  store_done
+  store_done,
+  stage_done  // with several cores: all have stored their shares of one more operation
 };
-using Milestones = EnumArray<Milestone, Count, 6>;
+using Milestones = EnumArray<Milestone, Count, 7>;
 
 constexpr Milestone last_read_of(Operand operand) {
   return operand == Operand::input ? Milestone::input_read : Milestone::weight_read;
@@ -42,6 +45,7 @@ struct Load {
   Strided from;
   Strided to;
   Slot slot;
+  const Packing* packing = nullptr;
 };
 
 // All the folds of one tile: `groups` GEMMs of the same shape, `pack` of them at a time along the
@@ -50,7 +54,8 @@ struct Compute {
   // How the PEs are set up. The array empties before it changes.
   struct Mode {
     Dataflow dataflow = Dataflow::ws;
-    int number_format = 0;  // differs between Computes whose PEs round or saturate differently
+    int number_format = 0;      // differs between Computes whose PEs round or saturate differently
+    Count selector_inputs = 1;  // that a PE's selector chooses from
     bool operator==(const Mode&) const = default;
   };
 
@@ -63,21 +68,23 @@ struct Compute {
   Count first_filter = 0;   // of the layer's, which picks the weights' zero points
   bool accumulate = false;  // add to the output slot, rather than overwrite it
   PerOperand<Slot> slots;
+  std::shared_ptr<const SparseTile> sparse;  // then its parts are the GEMMs
 
   // The block-diagonal GEMM that `packed` groups make.
   GemmShape shape(Count packed = 1) const {
     return {{input.rows(), input.columns() * packed, n * packed}};
   }
 
-  // The full packs, then the groups that are left over.
-  struct Packs {
-    Count packed, gemms;
-  };
-  boost::container::static_vector<Packs, 2> packs() const {
-    boost::container::static_vector<Packs, 2> all;
-    if (groups >= pack) all.push_back({pack, groups / pack});
-    if (groups % pack > 0) all.push_back({groups % pack, 1});
-    return all;
+  // Calls `visit` with each shape of GEMM in turn, how many have it, and the groups in each.
+  template <class Visit>
+  void for_each_shape(const Visit& visit) const {
+    if (sparse) {
+      for (const SparseTile::Part& part : sparse->parts)
+        visit(GemmShape{{input.rows(), part.depth, part.cols}}, 1, 1);
+      return;
+    }
+    if (groups >= pack) visit(shape(pack), groups / pack, pack);
+    if (groups % pack > 0) visit(shape(groups % pack), 1, groups % pack);
   }
 };
 
@@ -96,7 +103,8 @@ struct Vector {
   Count operations = 0;
 };
 
-// A scratchpad to DRAM, or to the input scratchpad, which keeps an output on chip.
+// A scratchpad to DRAM, or to the input scratchpad, which keeps an output on chip; or a message to
+// the next chip.
 struct Store {
   Traffic traffic = Traffic::output;
   Slot slot;
@@ -107,6 +115,9 @@ struct Store {
   Count first_channel = 0;             // the tile's channels, which pick the stage's biases
   Count channels = 1;
   int tensor = -1;  // names what is stored, for an observer
+  const Packing* packing = nullptr;
+  bool over_link = false;
+  Count sharers = 0;  // if it is a core's last of an operation: the cores that share that
 };
 
 struct Command {

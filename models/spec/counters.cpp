@@ -38,6 +38,10 @@ Counters& Counters::operator+=(const Counters& other) {
   dram_reads += other.dram_reads;
   dram_writes += other.dram_writes;
   dram += other.dram;
+  metadata_bytes += other.metadata_bytes;
+  coded_bytes += other.coded_bytes;
+  link_bytes += other.link_bytes;
+  idle_cycles += other.idle_cycles;
   return *this;
 }
 

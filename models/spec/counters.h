@@ -69,6 +69,10 @@ struct Counters {
   PerTraffic<Count> dram_reads;  // bytes
   PerTraffic<Count> dram_writes;
   DramCounters dram;
+  Count metadata_bytes = 0;  // of the DRAM's
+  Count coded_bytes = 0;     // into an encoder, or out of a decoder
+  Count link_bytes = 0;
+  Count idle_cycles = 0;  // of the store waits: for other cores
 
   Counters& operator+=(const Counters& other);
   bool operator==(const Counters&) const = default;

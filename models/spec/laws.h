@@ -15,6 +15,14 @@ struct FoldLaws {
   Count col_folds(const GemmShape& shape) const { return ceil_div(shape[flow.cols], array.cols); }
   Count folds(const GemmShape& shape) const { return row_folds(shape) * col_folds(shape); }
 
+  // Where a GEMM's fold starts. Folds go down the rows' dimension first.
+  GemmShape origin(const GemmShape& shape, Count fold) const {
+    GemmShape at;
+    at[flow.rows] = fold % row_folds(shape) * array.rows;
+    at[flow.cols] = fold / row_folds(shape) * array.cols;
+    return at;
+  }
+
   // The phases of a fold, besides the cycles in which its operands stream in.
   Count preload() const { return flow.outputs_stay() ? 0 : array.rows; }
   Count fill() const { return array.rows + array.cols - 2; }

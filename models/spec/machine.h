@@ -21,12 +21,28 @@ struct ArrayConfig {
   Count pes() const { return rows * cols; }
 };
 
+// From each chip to the next, in a ring.
+struct LinkConfig {
+  double bytes_per_cycle = 1;
+  Count latency_cycles = 0;
+};
+
 struct Machine {
   double clock_mhz = 1;
   Detail detail = Detail::event;
   ArrayConfig array;
   Count vector_lanes = 1;
   DramConfig dram;
+  Count cores = 1;
+  double interconnect_bytes_per_cycle = 1;
+  LinkConfig link;
+
+  Count pes() const { return cores * array.pes(); }
+  // Between the DRAM and the cores together. One core needs no interconnect.
+  double memory_bytes_per_cycle() const {
+    return cores > 1 ? std::min(interconnect_bytes_per_cycle, dram_peak_bytes_per_cycle())
+                     : dram_peak_bytes_per_cycle();
+  }
 
   double dram_peak_bytes_per_cycle() const { return dram.peak_bytes_per_cycle(clock_mhz); }
 

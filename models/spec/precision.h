@@ -20,6 +20,13 @@ inline constexpr PerPrecision<std::string_view> precision_names{
 inline constexpr PerPrecision<int> precision_bits{{4, 8, 16, 32, 16, 16, 32}};
 
 constexpr bool is_float(Precision precision) { return precision >= Precision::fp16; }
+// The narrowest integers with room for so many bits.
+constexpr Precision storage_for(int bits) {
+  return bits <= 4    ? Precision::int4
+         : bits <= 8  ? Precision::int8
+         : bits <= 16 ? Precision::int16
+                      : Precision::int32;
+}
 constexpr Count largest_value(Precision p) { return (Count{1} << (precision_bits[p] - 1)) - 1; }
 constexpr Count smallest_value(Precision p) { return -largest_value(p) - 1; }
 

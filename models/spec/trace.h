@@ -21,6 +21,7 @@ struct CommandSpan {
   Count start, end;
   Operand scratchpad = Operand::output;  // of a transfer
   const Strided* far_end = nullptr;      // of a transfer; only during the observer's call
+  Count core = 0;
 };
 using CommandObserver = std::function<void(const CommandSpan&)>;
 

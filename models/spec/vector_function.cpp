@@ -26,11 +26,19 @@ Count Reach::widest() const {
 
 Count VectorProgram::operations_per_output() const {
   const Count other_inputs = std::ssize(inputs) - 1;
-  if (const auto* elementwise = std::get_if<Elementwise>(&function)) {
-    if (other_inputs == 0) return 1;  // any function of one input is one table
-    return std::ranges::count_if(elementwise->instructions,
+  const auto steps = [](const Elementwise& elementwise, Count arguments) -> Count {
+    if (arguments == 1) return 1;  // any function of one input is one table
+    return std::ranges::count_if(elementwise.instructions,
                                  [](const auto& step) { return step.function != nullptr; });
-  }
+  };
+  if (const auto* elementwise = std::get_if<Elementwise>(&function))
+    return steps(*elementwise, other_inputs + 1);
+  if (const auto* backward = std::get_if<Backward>(&function))
+    return 2 * steps(backward->forward, other_inputs);
+  if (const auto* timed = std::get_if<Timed>(&function)) return timed->operations;
+  // Along the rows and then the columns: 32 additions for 16 points, and 24 for 4 outputs.
+  if (const auto* winograd = std::get_if<Winograd>(&function))
+    return winograd->gives_outputs ? 6 : 2;
   // Maximum, subtract, exponential, sum, divide.
   if (std::holds_alternative<Softmax>(function)) return 5;
   // Sum and subtract to centre; then square, sum and divide.

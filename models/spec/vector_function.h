@@ -76,7 +76,25 @@ struct Normalise {  // a second input scales the result, and a third shifts it
   bool centres = true;  // false for RMS norm
 };
 
-using VectorFunction = std::variant<Elementwise, Stencil, LocalResponse, Softmax, Normalise>;
+// The chain rule through `forward`, for one of its inputs. After those comes its output's gradient.
+struct Backward {
+  Elementwise forward;
+  int input = 0;
+};
+
+// Work that has timing and costs, but no values.
+struct Timed {
+  Count operations = 1;  // for each output
+};
+
+// The transforms of F(2x2, 3x3). The axes are sample, row, column, the 16 points, group, channel.
+struct Winograd {
+  static constexpr Count points = 16;
+  bool gives_outputs = false;  // or else it takes the layer's inputs
+};
+
+using VectorFunction = std::variant<Elementwise, Stencil, LocalResponse, Softmax, Normalise,
+                                    Backward, Timed, Winograd>;
 
 struct VectorProgram {
   struct Input {

@@ -1,6 +1,9 @@
 #include "models/vector/evaluate.h"
 
 #include <numeric>
+#include <stdexcept>
+
+#include "models/vector/slopes.h"
 
 namespace systolab {
 namespace {
@@ -31,19 +34,49 @@ class Evaluator {
         function.instructions[0].function->name == "add") {
       return quantised_add();
     }
-    std::vector<std::vector<double>> values;
-    for (std::size_t input = 0; input < program_.inputs.size(); ++input)
-      values.push_back(reals(input));
-    for (const Elementwise::Instruction& step : function.instructions) {
-      std::vector<double> result(values[0].size(), step.constant);
+    return encode(all_values(function, program_.inputs.size()).back());
+  }
+
+  std::vector<Word> operator()(const Backward& function) {
+    const std::size_t inputs = program_.inputs.size() - 1;
+    const std::vector<std::vector<double>> values = all_values(function.forward, inputs);
+    std::vector gradients(values.size(), std::vector<double>(values[0].size()));
+    gradients.back() = reals(inputs);
+    for (std::size_t value = values.size(); value-- > inputs;) {
+      const Elementwise::Instruction& step = function.forward.instructions[value - inputs];
+      if (step.function == nullptr) continue;
+      const Slopes slopes = slopes_of(*step.function);
       const auto [a, b, c] = step.arguments;
-      for (std::size_t i = 0; step.function != nullptr && i < result.size(); ++i) {
-        result[i] = step.function->evaluate(table_entry(values[a][i], step.function->table_span),
-                                            values[b][i], values[c][i]);
+      for (std::size_t i = 0; i < values[0].size(); ++i) {
+        const std::array by = slopes(values[a][i], values[b][i], values[c][i]);
+        for (int argument = 0; argument < step.function->arguments; ++argument)
+          gradients[step.arguments[argument]][i] += by[argument] * gradients[value][i];
       }
-      values.push_back(std::move(result));
     }
-    return encode(values.back());
+    return encode(gradients[function.input]);
+  }
+
+  std::vector<Word> operator()(const Timed& /*function*/) {
+    throw std::logic_error("an operation without values was given some");
+  }
+
+  // The matrices are those of Lavin and Gray (2016).
+  std::vector<Word> operator()(const Winograd& function) {
+    constexpr std::array<std::array<double, 4>, 4> to_points{
+        {{1, 0, -1, 0}, {0, 1, 1, 0}, {0, -1, 1, 0}, {0, 1, 0, -1}}};
+    constexpr std::array<std::array<double, 4>, 2> to_outputs{{{1, 1, 1, 0}, {0, 1, -1, -1}}};
+    std::vector<double> results;
+    for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
+      const auto& rows = function.gives_outputs ? to_outputs[at[1] % 2] : to_points[at[3] / 4];
+      const auto& cols = function.gives_outputs ? to_outputs[at[2] % 2] : to_points[at[3] % 4];
+      double& sum = results.emplace_back();
+      int tap = 0;
+      for_each_tap(at, [&](std::optional<Word> word, double) {
+        if (word) sum += rows[tap / 4] * cols[tap % 4] * program_.inputs[0].format.decode(*word);
+        ++tap;
+      });
+    });
+    return encode(results);
   }
 
   std::vector<Word> operator()(const Stencil& function) {
@@ -123,6 +156,23 @@ class Evaluator {
   }
 
  private:
+  // The inputs, and then the result of each instruction.
+  std::vector<std::vector<double>> all_values(const Elementwise& function,
+                                              std::size_t inputs) const {
+    std::vector<std::vector<double>> values;
+    for (std::size_t input = 0; input < inputs; ++input) values.push_back(reals(input));
+    for (const Elementwise::Instruction& step : function.instructions) {
+      std::vector<double> result(values[0].size(), step.constant);
+      const auto [a, b, c] = step.arguments;
+      for (std::size_t i = 0; step.function != nullptr && i < result.size(); ++i) {
+        result[i] = step.function->evaluate(table_entry(values[a][i], step.function->table_span),
+                                            values[b][i], values[c][i]);
+      }
+      values.push_back(std::move(result));
+    }
+    return values;
+  }
+
   bool is_quantised() const {
     const auto scaled = [](const NumberFormat& format) {
       return format.kind == NumberKind::integer;

@@ -18,10 +18,10 @@ void execute(const Arguments& arguments) {
   const Experiment experiment = settings.resolve();
   const Network network = load_workload(experiment.workload(), experiment.skip_unsupported);
   const std::optional<std::string> name = arguments.text("layer");
+  Plan plan = plan_for(experiment, network);
   const std::optional<std::size_t> named =
-      name ? std::optional(layer_named(network, *name, "--layer")) : std::nullopt;
-
-  const Result result = run(experiment, network, read_values(arguments));
+      name ? std::optional(layer_named(plan.network, *name, "--layer")) : std::nullopt;
+  const Result result = run(experiment, network, std::move(plan), read_values(arguments));
   const std::size_t slowest =
       std::ranges::max_element(result.figures, {}, &Figures::cycles) - result.figures.begin();
   const bool chosen_here = !named && result.figures.size() > 1;

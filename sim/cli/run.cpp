@@ -16,6 +16,8 @@ void add_options(po::options_description& options) {
   auto add = options.add_options();
   add("save-outputs", several("[NAME=]Y.npy"),
       "write what the machine computed; the first output unless NAME is given");
+  add("save-weights", one("DIR"),
+      "after training on --inputs, write LAYER.weights.npy and LAYER.bias.npy there");
   add("save-commands", one("FILE"), "write the mapper's commands as text");
   add("json", "print the result as JSON, and nothing else");
   add("out", one("DIR"), "write result.json, layers.csv and report.html there");
@@ -30,15 +32,28 @@ void save_outputs(const Result& result, const Inference& inference, const std::s
   write_npy(given.substr(named->name.size() + 1), inference.outputs[named - ports.begin()]);
 }
 
+void save_weights(const Inference& inference, const std::filesystem::path& folder) {
+  for (auto [name, array] : inference.parameters) {
+    std::ranges::replace(name, '/', '_');  // as ONNX's names have
+    write_npy(folder / (name + ".npy"), array);
+  }
+}
+
 void execute(const Arguments& arguments) {
   const Experiment experiment = read_one_point(arguments).resolve();
   RunOptions options = read_values(arguments);
   const std::optional<std::filesystem::path> folder = arguments.text("out");
   if (folder) make_folder(*folder);
+  const std::optional<std::filesystem::path> weights = arguments.text("save-weights");
+  if (weights && (experiment.mode != Mode::training || options.inputs.empty()))
+    throw InputError(
+        "--save-weights is for what was learnt; add `mode: training`, --inputs and --labels");
+  if (weights) make_folder(*weights);
   const Network network = load_workload(experiment.workload(), experiment.skip_unsupported);
   Timeline timeline;
   if (folder) options.probes.commands = [&](const CommandSpan& span) { timeline.add(span); };
-  Traces traces(arguments, experiment, network, options.probes);
+  Plan plan = plan_for(experiment, network);
+  Traces traces(arguments, experiment, plan, options.probes);
 
   std::optional<OutputFile> commands;
   if (const auto file = arguments.text("save-commands")) {
@@ -47,7 +62,7 @@ void execute(const Arguments& arguments) {
           "--save-commands writes the mapper's commands, and this run has your own; leave one out");
     commands.emplace(*file);
   }
-  const Result result = run(experiment, network, options);
+  const Result result = run(experiment, network, std::move(plan), options);
   const std::string json = folder || arguments.has("json") ? result_json(result) : "";
   if (commands) {
     write_schedule(commands->stream(), result.plan, experiment);
@@ -55,6 +70,7 @@ void execute(const Arguments& arguments) {
   }
   traces.commit();
   if (result.inference) {
+    if (weights) save_weights(*result.inference, *weights);
     for (const std::string& given : arguments.all("save-outputs"))
       save_outputs(result, *result.inference, given);
   }

@@ -129,7 +129,8 @@ void convert(const Arguments& arguments) {
   auto [config, topology] = read_files(arguments);
   const bool stalls = config.bandwidth > 0;
   if (!stalls) config.idle.emplace_back("the SRAM sizes (CALC never stalls)");
-  if (config.sparsity) config.idle.emplace_back("SparsitySupport (`density` shortens no layer)");
+  if (config.sparsity)
+    config.idle.emplace_back("SparsitySupport (set `sparsity: N:M` for an array with selectors)");
   config.idle.emplace_back("the offsets");
   name_idle_settings(config);
 

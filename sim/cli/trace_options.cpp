@@ -8,6 +8,9 @@ namespace {
 
 // A busy PE writes some 70 bytes a cycle.
 constexpr Count most_vcd_pe_cycles = 100'000'000;
+// A command takes some 170 bytes, and a burst 25.
+constexpr Count most_commands = 20'000'000;
+constexpr Count most_bursts = 1'000'000'000;
 
 }  // namespace
 
@@ -21,9 +24,9 @@ void add_trace_options(po::options_description& options) {
       "write every DRAM burst, as `systolab dram` and DRAMsim3 read them");
 }
 
-Traces::Traces(const Arguments& arguments, const Experiment& experiment, const Network& network,
+Traces::Traces(const Arguments& arguments, const Experiment& experiment, const Plan& plan,
                Probes& probes) {
-  read_window(arguments, network);
+  read_window(arguments, plan.network);
   if (const auto file = arguments.text("dram-trace")) {
     require_dram_device(experiment, "--dram-trace");
     probes.bursts = [&out = dram_file_.emplace(*file).stream()](Count address, bool write,
@@ -31,48 +34,61 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const N
       write_trace_line(out, address, write, clock);
     };
   }
-  if (const auto file = arguments.text("trace")) {
-    perfetto_.emplace(perfetto_file_.emplace(*file).stream(), network.layers,
-                      experiment.machine.clock_mhz);
-    probes.commands = [this, others = probes.commands](const CommandSpan& span) {
-      if (others) others(span);
-      const bool in_layer = layer_.value_or(span.layer) == static_cast<std::size_t>(span.layer);
-      if (!in_layer || span.end < first_cycle_ || span.start > last_cycle_) return;
-      has_spans_ = true;
-      perfetto_->add(span);
-    };
-  }
-  const auto file = arguments.text("vcd");
-  if (!file) return;
+  const auto perfetto = arguments.text("trace");
+  const auto vcd = arguments.text("vcd");
+  if (!perfetto && !vcd && !dram_file_) return;
 
-  // A quick run at the event level says when the layer computes, and how large the file would be.
-  FrameObserver& frames = probes.frames = {[this](const ArrayFrame& frame) { vcd_->add(frame); },
-                                           last_cycle_, first_cycle_};
+  // A quick run at the event level says what each file would hold, before any work can be lost.
+  Count commands = 0;
   Count cycles = 0;
+  FrameObserver frames{[this](const ArrayFrame& frame) { vcd_->add(frame); }, last_cycle_,
+                       first_cycle_};
   Probes finder;
   finder.commands = [&](const CommandSpan& span) {
+    if (!shows(span)) return;
+    ++commands;
     const Count first = std::max(span.start, first_cycle_);
     const Count last = std::min(span.end - 1, last_cycle_);
-    if (span.queue != Queue::compute ||
-        layer_.value_or(span.layer) != static_cast<std::size_t>(span.layer) || first > last)
-      return;
+    if (span.queue != Queue::compute || span.core > 0 || first > last) return;
     frames.first_cycle = std::min(frames.first_cycle, first);
     frames.last_cycle = std::max(frames.last_cycle, last);
     cycles += last - first + 1;
   };
   Machine quick = experiment.machine;
   quick.detail = Detail::event;
-  simulate(plan_for(experiment, network), quick, finder);
-  if (cycles == 0)
-    throw InputError(
-        "--vcd: the array is idle in all of that; choose another --trace-layer or --trace-cycles");
-  if (cycles * quick.array.pes() > most_vcd_pe_cycles) {
-    throw InputError(
-        "--vcd: {} cycles of {} PEs are past the limit of {} PE-cycles; add --trace-layer NAME or "
-        "--trace-cycles FIRST..LAST",
-        cycles, quick.array.pes(), most_vcd_pe_cycles);
+  const DramCounters dram = simulate(plan, quick, finder).total().dram;
+  if (const Count bursts = dram.read_bursts + dram.write_bursts; dram_file_ && bursts > most_bursts)
+    throw InputError("--dram-trace: {} bursts are past the limit of {}; use a smaller workload",
+                     bursts, most_bursts);
+  const char* mend = "choose another --trace-layer NAME or --trace-cycles FIRST..LAST";
+
+  if (perfetto) {
+    if (commands == 0) throw InputError("--trace: no command runs in all of that; {}", mend);
+    if (commands > most_commands)
+      throw InputError("--trace: {} commands are past the limit of {}; {}", commands, most_commands,
+                       mend);
+    perfetto_.emplace(perfetto_file_.emplace(*perfetto).stream(), plan.network.layers,
+                      experiment.machine);
+    probes.commands = [this, others = probes.commands](const CommandSpan& span) {
+      if (others) others(span);
+      if (shows(span)) perfetto_->add(span);
+    };
   }
-  vcd_.emplace(vcd_file_.emplace(*file).stream(), quick.array);
+  if (!vcd) return;
+  if (cycles == 0) throw InputError("--vcd: the array is idle in all of that; {}", mend);
+  if (cycles * quick.array.pes() > most_vcd_pe_cycles)
+    throw InputError("--vcd: {} cycles of {} PEs are past the limit of {} PE-cycles; {}", cycles,
+                     quick.array.pes(), most_vcd_pe_cycles, mend);
+  if (experiment.sparsity.pattern.is_sparse() && arguments.has("inputs"))
+    throw InputError(
+        "--vcd shows one value for each register, and N:M has bundles; leave --inputs out");
+  vcd_.emplace(vcd_file_.emplace(*vcd).stream(), quick.array);
+  probes.frames = frames;
+}
+
+bool Traces::shows(const CommandSpan& span) const {
+  return (!layer_ || *layer_ == static_cast<std::size_t>(span.layer)) && span.end >= first_cycle_ &&
+         span.start <= last_cycle_;
 }
 
 void Traces::read_window(const Arguments& arguments, const Network& network) {
@@ -94,9 +110,6 @@ void Traces::read_window(const Arguments& arguments, const Network& network) {
 }
 
 void Traces::commit() {
-  if (perfetto_ && !has_spans_)
-    throw InputError(
-        "--trace: no command runs in all of that; choose another --trace-layer or --trace-cycles");
   if (vcd_) vcd_->finish();
   if (perfetto_) perfetto_->finish();
   for (std::optional<OutputFile>* file : {&dram_file_, &vcd_file_, &perfetto_file_}) {

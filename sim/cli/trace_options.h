@@ -14,16 +14,17 @@ void add_trace_options(po::options_description& options);
 class Traces {
  public:
   // Opens the files that are asked for, and hooks them into `probes`.
-  Traces(const Arguments& arguments, const Experiment& experiment, const Network& network,
+  Traces(const Arguments& arguments, const Experiment& experiment, const Plan& plan,
          Probes& probes);
   void commit();
 
  private:
   void read_window(const Arguments& arguments, const Network& network);
+  bool shows(const CommandSpan& span) const;
 
   std::optional<std::size_t> layer_;
   Count first_cycle_ = 0, last_cycle_ = std::numeric_limits<Count>::max();
-  bool has_spans_ = false;
+
   std::optional<OutputFile> dram_file_, vcd_file_, perfetto_file_;
   std::optional<VcdWriter> vcd_;
   std::optional<PerfettoWriter> perfetto_;

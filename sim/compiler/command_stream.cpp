@@ -1,5 +1,6 @@
 #include "sim/compiler/command_stream.h"
 
+#include "sim/compiler/exchange_stream.h"
 #include "sim/compiler/matrix_stream.h"
 #include "sim/compiler/vector_stream.h"
 
@@ -10,7 +11,7 @@ const Command* CommandStream::next() {
   if (const std::vector<Command>& given = plan.schedule.commands; !given.empty())
     return commands_taken_ < given.size() ? &given[commands_taken_++] : nullptr;
   if (commands_taken_ == emitter_.commands.size()) {
-    if (!step_) {
+    while (!step_) {
       if (steps_begun_ == plan.steps.size()) return nullptr;
       const Op& op = plan.network.ops[steps_begun_];
       const Step& step = plan.steps[steps_begun_++];
@@ -21,7 +22,11 @@ const Command* CommandStream::next() {
     emitter_.commands.clear();
     commands_taken_ = 0;
     if (on_tile) on_tile(plan.network.ops[steps_begun_ - 1], step_->tile());
-    if (!step_->emit_tile()) step_.reset();
+    if (!step_->emit_tile()) {
+      if (plan.cores > 1)
+        std::get<Store>(emitter_.commands.back().action).sharers = step_->sharers();
+      step_.reset();
+    }
   }
   return &emitter_.commands[commands_taken_++];
 }

@@ -1,4 +1,4 @@
-// A plan's commands, made a tile at a time as the controller asks for them.
+// One core's commands of a plan, made a tile at a time as the controller asks for them.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@ namespace systolab {
 
 class CommandStream : public CommandSource {
  public:
-  explicit CommandStream(const Plan& plan) : emitter_(plan) {}
+  explicit CommandStream(const Plan& plan, Count core = 0) : emitter_(plan, core) {}
   const Command* next() override;
 
   // Is shown each tile, or null, before that tile's commands are taken.

@@ -1,6 +1,6 @@
 #include "sim/compiler/compile.h"
 
-#include "sim/compiler/lower.h"
+#include "sim/compiler/lowering/lower.h"
 #include "sim/compiler/placement.h"
 #include "sim/compiler/schedule/follow.h"
 
@@ -78,10 +78,11 @@ class Compiler {
       ++writers[each.output()];
     }
     for (const Port& port : plan_.network.outputs) ++readers[port.view.tensor];
+    // With several cores, the next step needs what the others made too.
+    const bool may_keep = experiment_.mapping.keep_on_chip && experiment_.machine.cores == 1;
     may_stay_.assign(plan_.steps.size(), false);
     needed_in_dram_.assign(plan_.steps.size(), true);
-    for (std::size_t index = 0; index + 1 < plan_.steps.size() && experiment_.mapping.keep_on_chip;
-         ++index) {
+    for (std::size_t index = 0; index + 1 < plan_.steps.size() && may_keep; ++index) {
       const TensorId output = op(index).output();
       std::vector<TensorId> inputs = op(index + 1).inputs();
       if (std::holds_alternative<MatrixOp>(op(index + 1).work)) inputs.pop_back();
@@ -134,7 +135,7 @@ class Compiler {
 
   double estimate(std::size_t index) {
     if (std::holds_alternative<MatrixOp>(op(index).work)) return mapper_.estimate(plan_, index);
-    if (std::holds_alternative<Im2colOp>(op(index).work)) return 0;
+    if (!std::holds_alternative<VectorOp>(op(index).work)) return 0;
     const VectorTiling tiling = vector_tiling(index);
     if (experiment_.mapping.objective == Objective::latency || std::isinf(tiling.cycles))
       return tiling.cycles;
@@ -166,7 +167,7 @@ class Compiler {
       const int bits = precision_bits[plan_.tensors[im2col->matrix].format.storage];
       const Count room = room_of(plan_, op(index), step, experiment_, Operand::input);
       step.mapping.tile = tile_im2col_op(*im2col, bits, room);
-    } else {
+    } else if (std::holds_alternative<VectorOp>(op(index).work)) {
       step.tiling = vector_tiling(index);
       if (std::isinf(step.tiling.cycles)) {
         refuse_scratchpads(layer, {{step.tiling.all_input_bytes(), 0, step.tiling.output_bytes}},

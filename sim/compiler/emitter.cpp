@@ -11,6 +11,10 @@ bool set_dense_pitches(TileAxes& axes) {
   return pitch > 0;
 }
 
+const Packing* packing_of(const Tensor& tensor) {
+  return tensor.packing.is_plain() ? nullptr : &tensor.packing;
+}
+
 }  // namespace
 
 Buffers::Buffers(Operand scratchpad, const Region& region, const Slot& busy)
@@ -26,7 +30,17 @@ Buffers::Found Buffers::find(Count tile) {
 }
 
 void Emitter::begin_step(const Op& op) {
-  if (std::exchange(layer_, op.layer) != op.layer && !plan_.overlap_layers) barrier_ = counts_;
+  const Op* before = std::exchange(op_, &op);
+  if (before != nullptr) {
+    if (plan_.cores > 1) ++counts_[Milestone::stage_done];
+    ready_[before->output()] = {stores(), counts_[Milestone::stage_done]};
+  }
+  const auto exchanges = [](const Op* each) {
+    return each != nullptr && std::holds_alternative<ExchangeOp>(each->work);
+  };
+  if ((std::exchange(layer_, op.layer) != op.layer && !plan_.overlap_layers) || exchanges(op_) ||
+      exchanges(before))
+    barrier_ = counts_;
 }
 
 Buffers& Emitter::weight_buffers(const MatrixOp& op, const Step& step) {
@@ -34,7 +48,8 @@ Buffers& Emitter::weight_buffers(const MatrixOp& op, const Step& step) {
   const auto same_as = [&](const MatrixOp& before, const Box& tile) {
     const Access<Box>& old = before.operands[Operand::weight];
     return old.tensor == weights.tensor && old.offset == weights.offset &&
-           old.strides == weights.strides && before.size == op.size && tile == step.mapping.tile;
+           old.strides == weights.strides && before.size == op.size &&
+           before.share() == op.share() && tile == step.mapping.tile;
   };
   if (weights_op_ == nullptr || !plan_.network.tensors[weights.tensor].is_constant() ||
       !same_as(*weights_op_, weights_step_->mapping.tile)) {
@@ -56,17 +71,23 @@ void Emitter::load(TensorId id, Count first, TileAxes axes, const Slot& slot) {
   const bool weights =
       slot.scratchpad == Operand::weight || tensor.is_constant() || plan_.tensors[id].is_table_rows;
   Placed placed = locate(home, first, axes, slot.address, home.precision);
-  emit(Load{weights            ? Traffic::weight
-            : tensor.im2col_of ? Traffic::im2col
-                               : Traffic::input,
-            std::move(placed.tensor), std::move(placed.slot), slot},
-       ready_[id]);
+  const Traffic traffic = weights                     ? Traffic::weight
+                          : tensor.im2col_of          ? Traffic::im2col
+                          : tensor.holds_partial_sums ? Traffic::partial_sums
+                                                      : Traffic::input;
+  emit(Load{traffic, std::move(placed.tensor), std::move(placed.slot), slot, packing_of(tensor)},
+       ready_[id].stores, ready_[id].stages);
 }
 
 void Emitter::store(const Step& step, TensorId tensor, Count first, TileAxes axes, Precision held,
                     Store command) {
   set_dense_pitches(axes);
   command.tensor = tensor;
+  command.packing = packing_of(plan_.network.tensors[tensor]);
+  if (plan_.network.tensors[tensor].holds_partial_sums) {
+    command.traffic = Traffic::partial_sums;
+    command.stage = nullptr;
+  }
   for (const bool on_chip : {true, false}) {
     if (!(on_chip ? step.keeps_output : step.stores_output)) continue;
     const PlannedTensor& planned = plan_.tensors[tensor];
@@ -79,11 +100,12 @@ void Emitter::store(const Step& step, TensorId tensor, Count first, TileAxes axe
   }
 }
 
-void Emitter::emit(Load load, Count awaited_stores) {
+void Emitter::emit(Load load, Count awaited_stores, Count awaited_stages) {
   ++counts_[Milestone::load_done];
   commands.push_back({layer_, barrier_, std::move(load)});
-  Count& awaits = commands.back().awaits[Milestone::store_done];
-  awaits = std::max(awaits, awaited_stores);
+  Milestones& awaits = commands.back().awaits;
+  awaits[Milestone::store_done] = std::max(awaits[Milestone::store_done], awaited_stores);
+  awaits[Milestone::stage_done] = std::max(awaits[Milestone::stage_done], awaited_stages);
 }
 
 void Emitter::emit(const Compute& compute) {
@@ -101,8 +123,10 @@ void Emitter::emit(Vector vector) {
 
 void Emitter::emit(Store store) {
   ++counts_[Milestone::store_done];
-  if (store.tensor >= 0 && !store.to_slot) ready_[store.tensor] = stores();
+
   commands.push_back({layer_, barrier_, std::move(store)});
+  // DRAM is used again, and another core may still be reading what was there.
+  commands.back().awaits[Milestone::stage_done] = counts_[Milestone::stage_done];
 }
 
 }  // namespace systolab

@@ -29,9 +29,11 @@ class Buffers {
 
 class Emitter {
  public:
-  explicit Emitter(const Plan& plan) : plan_(plan), ready_(plan.tensors.size()) {}
+  Emitter(const Plan& plan, Count core) : plan_(plan), core_(core), ready_(plan.tensors.size()) {}
 
   const Plan& plan() const { return plan_; }
+  Count core() const { return core_; }
+  // For every step in turn, also those that this core has no share of.
   void begin_step(const Op& op);
 
   Buffers buffers(Operand scratchpad, const Region& region) const {
@@ -42,7 +44,7 @@ class Emitter {
   // All of a tensor that is on chip.
   Slot kept_slot(TensorId tensor) const;
   // The Stores that a Load of the tensor must wait for.
-  Count ready(TensorId tensor) const { return ready_[tensor]; }
+  Count ready(TensorId tensor) const { return ready_[tensor].stores; }
   const Milestones& counts() const { return counts_; }
   Count stores() const { return counts_[Milestone::store_done]; }
 
@@ -52,7 +54,7 @@ class Emitter {
   void store(const Step& step, TensorId tensor, Count first, TileAxes axes, Precision held,
              Store command);
 
-  void emit(Load load, Count awaited_stores);
+  void emit(Load load, Count awaited_stores, Count awaited_stages = 0);
   void emit(const Compute& compute);
   void emit(Vector vector);
   void emit(Store store);
@@ -60,11 +62,17 @@ class Emitter {
   std::vector<Command> commands;
 
  private:
+  struct Ready {
+    Count stores = 0, stages = 0;
+  };
+
   const Plan& plan_;
+  const Count core_;
+  const Op* op_ = nullptr;
   int layer_ = -1;
   Milestones counts_;
   Milestones barrier_;
-  std::vector<Count> ready_;
+  std::vector<Ready> ready_;  // by tensor, as of the steps before this one
   PerOperand<Slot> latest_;
   Buffers weights_;
   const MatrixOp* weights_op_ = nullptr;
@@ -77,6 +85,8 @@ struct Tile;
 class StepStream {
  public:
   virtual ~StepStream() = default;
+  // The cores that have a tile of it. They are the first so many.
+  virtual Count sharers() const = 0;
   // False after the last tile.
   virtual bool emit_tile() = 0;
   // The next one, if the step goes through a GEMM's loops.

@@ -24,7 +24,8 @@ double tail(const TiledWork& work, const Pipe& pipe) {
 
 }  // namespace
 
-Pipe::Pipe(const Machine& machine) : cycles_per_byte(1 / machine.dram_peak_bytes_per_cycle()) {
+Pipe::Pipe(const Machine& machine, Count cores)
+    : cycles_per_byte(static_cast<double>(cores) / machine.memory_bytes_per_cycle()) {
   const DramConfig& dram = machine.dram;
   if (dram.kind == DramKind::fixed) latency = static_cast<double>(dram.latency_cycles);
   if (dram.kind != DramKind::banked) return;

@@ -8,7 +8,8 @@ namespace systolab {
 
 // The DRAM as a pipe, in accelerator cycles.
 struct Pipe {
-  explicit Pipe(const Machine& machine);
+  // As one of `cores` sees it, which all use it at once.
+  Pipe(const Machine& machine, Count cores);
 
   double cycles_per_byte = 0;
   double latency = 0;

@@ -24,10 +24,17 @@ TensorFormats::TensorFormats(const Network& network, const PrecisionSettings& se
 
   for (std::size_t id = 0; id < network.tensors.size(); ++id) {
     const Tensor& tensor = network.tensors[id];
-    const Format format = tensor.precision ? Format::of(*tensor.precision)
-                                           : chosen[id].value_or(settings.formats.input);
+    const Format format =
+        tensor.precision ? Format::of(*tensor.precision)
+                         : chosen[id].value_or(settings.formats.input).widened(tensor.extra_bits);
     formats_.push_back(tensor.im2col_of ? formats_[*tensor.im2col_of]
                                         : number_format(format, tensor));
+  }
+  for (const Op& op : network.ops) {
+    if (!network.tensors[op.output()].holds_partial_sums) continue;
+    NumberFormat& sums = formats_[op.output()] =
+        arithmetic(std::get<MatrixOp>(op.work), op.layer).accumulator;
+    sums.wraps = sums.wraps || sums.kind == NumberKind::integer;  // as in the array
   }
 }
 
@@ -35,10 +42,7 @@ NumberFormat TensorFormats::number_format(const Format& format, const Tensor& te
   NumberFormat number{format.storage, NumberKind::integer, format.bits};
   if (storage_ == Storage::model) {
     number.bits = tensor.quantisation ? tensor.quantisation->bits : 32;
-    number.storage = !tensor.quantisation ? Precision::fp32
-                                          : *std::ranges::find_if(all_precisions, [&](Precision p) {
-                                              return precision_bits[p] >= number.bits;
-                                            });
+    number.storage = tensor.quantisation ? storage_for(number.bits) : Precision::fp32;
   }
   if (is_float(number.storage)) {
     number.kind = NumberKind::floating;
@@ -97,7 +101,11 @@ OutputStage TensorFormats::output_stage(const MatrixOp& op, const Arithmetic& ar
 }
 
 VectorProgram TensorFormats::program(const VectorOp& op) const {
-  VectorProgram program{op.function, {}, of(op.output.tensor), op.clamp, settings_.table_size};
+  VectorProgram program{op.function,
+                        {},
+                        of(op.finishes ? op.inputs[0].access.tensor : op.output.tensor),
+                        op.clamp,
+                        settings_.table_size};
   for (const VectorOp::Input& input : op.inputs)
     program.inputs.push_back({input.reaches, of(input.access.tensor)});
   return program;
@@ -109,6 +117,7 @@ std::string TensorFormats::obstacle() const {
     tensors.push_back(op.output());
     for (const TensorId id : tensors) {
       const Tensor& tensor = network_.tensors[network_.tensors[id].im2col_of.value_or(id)];
+      if (tensor.holds_partial_sums) continue;
       const NumberFormat& format = of(id);
       const std::string_view name = precision_names[format.storage];
       if (format.kind == NumberKind::floating && format.storage != Precision::fp32)

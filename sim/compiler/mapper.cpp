@@ -76,7 +76,9 @@ Mapping Mapper::choose(const Plan& plan, std::size_t index) {
 
 Mapping Mapper::run_trials(const Plan& plan, std::size_t index,
                            const std::vector<Candidate>& candidates) const {
-  if (candidates.size() == 1 || effort_of(candidates[0]) + effort_of(candidates[1]) > trial_budget)
+  // A trial on several cores would take as many times as long.
+  if (candidates.size() == 1 || experiment_.machine.cores > 1 ||
+      effort_of(candidates[0]) + effort_of(candidates[1]) > trial_budget)
     return candidates[0].mapping;
   Plan trial = isolate_step(plan, index);
   const Candidate* best = nullptr;

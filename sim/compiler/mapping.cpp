@@ -38,6 +38,11 @@ PerDim<Count> tile_counts(const Box& size, const Box& tile) {
   return gemm_shape(counts);
 }
 
+Count shares_of(const Box& size, const Box& share) {
+  const auto [m, k, n] = tile_counts(size, share).items;
+  return ceil_div(size[Loop::group], share[Loop::group]) * m * k * n;
+}
+
 Footprint::Footprint(const Slide& slide, Count first_output, Count outputs, Count first_tap,
                      Count taps)
     : step(step_of(slide, outputs, taps)),
@@ -62,11 +67,20 @@ Count input_tile_elements(const Box& size, const Slides& slides, const Box& tile
   return elements;
 }
 
+// Under N:M a tile has whole blocks of inputs, and may start in the middle of one.
+Count input_tile_elements(const TilingProblem& problem, Box tile) {
+  if (const auto [kept, block] = problem.pattern; kept < block) {
+    Count& channels = tile[Loop::channel];
+    const bool is_aligned = channels % kept == 0 || channels == problem.size[Loop::channel];
+    channels = ceil_div(is_aligned ? channels : channels + kept - 1, kept) * block;
+  }
+  return input_tile_elements(problem.size, problem.slides, tile);
+}
+
 PerOperand<Count> tile_bytes(const TilingProblem& problem, const Box& tile) {
   const auto [m, k, n] = gemm_shape(tile).items;
   const Count groups = tile[Loop::group];
-  const Count inputs =
-      problem.input_on_chip ? 0 : input_tile_elements(problem.size, problem.slides, tile);
+  const Count inputs = problem.input_on_chip ? 0 : input_tile_elements(problem, tile);
   return {{bytes_of(inputs, problem.bits[Operand::input]),
            bytes_of(groups * k * n, problem.bits[Operand::weight]),
            bytes_of(groups * m * n, problem.bits[Operand::output])}};

@@ -25,6 +25,11 @@ struct TilingProblem {
   bool input_on_chip = false;
   bool output_on_chip = false;
   bool output_to_dram = true;
+  bool may_pack = true;
+  Count cores = 1;  // that run such a share at once
+  Pattern pattern;
+  double live_share = 1;                 // of the weight blocks
+  PerOperand<double> packed{{1, 1, 1}};  // bytes from DRAM for each that the loops count
 
   auto operator<=>(const TilingProblem&) const = default;
 };
@@ -34,6 +39,8 @@ using Sides = std::array<Count, 4>;
 Sides sides_of(const Box& box, Dim dim);
 void set_sides(Box& box, Dim dim, const Sides& sides);
 PerDim<Count> tile_counts(const Box& size, const Box& tile);
+
+Count shares_of(const Box& size, const Box& share);
 
 // The input positions along one axis that a range of outputs and of taps reads, halo included.
 struct Footprint {
@@ -45,6 +52,7 @@ struct Footprint {
 
 // Elements of the largest tile of each operand.
 Count input_tile_elements(const Box& size, const Slides& slides, const Box& tile);
+Count input_tile_elements(const TilingProblem& problem, Box tile);
 PerOperand<Count> tile_bytes(const TilingProblem& problem, const Box& tile);
 
 // 2 if a tile is double-buffered, 1 if not, and 0 if it does not fit.

@@ -1,4 +1,4 @@
-// The commands of a GEMM, and of an explicit im2col.
+// The commands of a GEMM, and of an explicit im2col. Each is null for a core that has none.
 #pragma once
 
 #include "sim/compiler/emitter.h"

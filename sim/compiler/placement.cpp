@@ -1,6 +1,9 @@
 #include "sim/compiler/placement.h"
 
 #include <map>
+#include <numeric>
+
+#include "sim/compiler/sparse_weights.h"
 
 namespace systolab {
 namespace {
@@ -37,6 +40,29 @@ Use matrix_use(Operand operand, const Access<Box>& access, const Box& size, cons
   return use;
 }
 
+// Each core's tiles start at its share, and a sparse GEMM's inputs have more channels than its
+// loop.
+Use matrix_use(Operand operand, const MatrixOp& op, Box tile) {
+  Box size = op.size;
+  // Tiles that start at multiples of `step` only may reach into the last block of a layout.
+  const auto start_at = [&](Loop loop, Count step) {
+    if (step % tile[loop] != 0) tile[loop] = std::gcd(std::gcd(tile[loop], step), size[loop]);
+  };
+  for (const Loop loop : {Loop::group, Loop::batch, Loop::depth, Loop::height, Loop::width,
+                          Loop::channel, Loop::filter}) {
+    if (op.share()[loop] < size[loop]) start_at(loop, op.share()[loop]);
+  }
+  if (op.sparse && operand == Operand::input) {
+    const auto [kept, block] = op.sparse->pattern;
+    const Count channels = std::exchange(size[Loop::channel], op.sparse->channels);
+    Count& own = tile[Loop::channel];
+    own = own == channels   ? op.sparse->channels
+          : own % kept == 0 ? own / kept * block
+                            : std::gcd(block, op.sparse->channels);
+  }
+  return matrix_use(operand, op.operands[operand], size, op.slides, tile);
+}
+
 // Calls `visit` with each tensor that a step goes through, how, and whether it does so on chip.
 template <class Visit>
 void for_each_use(const Op& op, const Step& step, const Visit& visit) {
@@ -46,8 +72,7 @@ void for_each_use(const Op& op, const Step& step, const Visit& visit) {
   };
   if (const auto* matrix = std::get_if<MatrixOp>(&op.work)) {
     const auto use = [&](Operand operand) {
-      return matrix_use(operand, matrix->operands[operand], matrix->size, matrix->slides,
-                        step.mapping.tile);
+      return matrix_use(operand, *matrix, step.mapping.tile);
     };
     visit(matrix->operands[Operand::input].tensor, use(Operand::input),
           step.kept_input.has_value());
@@ -59,8 +84,8 @@ void for_each_use(const Op& op, const Step& step, const Visit& visit) {
         matrix_use(Operand::input, im2col->input, im2col->size, im2col->slides, step.mapping.tile),
         false);
     visit(im2col->matrix, Use{}, false);
-  } else {
-    const auto& vector = std::get<VectorOp>(op.work);
+  } else if (const auto* vector_op = std::get_if<VectorOp>(&op.work)) {
+    const VectorOp& vector = *vector_op;
     const Coordinates& tile = step.tiling.tile;
     for (const auto& [access, reaches] : vector.inputs) {
       Use use{access.offset, {}};
@@ -112,16 +137,15 @@ Count size_slots(const Plan& plan, const Op& op, Step& step, const Experiment& e
   PerDim<Count> counts;
   if (matrix != nullptr) {
     bytes = tile_bytes(problem_of(plan, *matrix, step, experiment), tile);
-    counts = tile_counts(matrix->size, tile);
-    const Count steps = ceil_div(matrix->size[Loop::group], tile[Loop::group]) * counts[Dim::m] *
-                        counts[Dim::k] * counts[Dim::n];
+    counts = tile_counts(matrix->share(), tile);
+    const Count steps = shares_of(matrix->share(), tile);
     for (const Operand operand : all_operands) tiles[operand] = steps / counts[reuse_dim[operand]];
   } else if (const auto* im2col = std::get_if<Im2colOp>(&op.work)) {
     bytes[Operand::input] = bytes_of(input_tile_elements(im2col->size, im2col->slides, tile),
                                      precision_bits[plan.tensors[im2col->matrix].format.storage]);
-  } else {
+  } else if (const auto* vector = std::get_if<VectorOp>(&op.work)) {
     bytes = {{step.tiling.all_input_bytes(), 0, step.tiling.output_bytes}};
-    if (step.tiling.tile == std::get<VectorOp>(op.work).size) tiles = {{1, 1, 1}};
+    if (step.tiling.tile == vector->size) tiles = {{1, 1, 1}};
   }
   for (const Operand operand : all_operands) {
     Region& region = step.regions[operand];
@@ -133,7 +157,8 @@ Count size_slots(const Plan& plan, const Op& op, Step& step, const Experiment& e
   step.occupancy[Operand::input] += kept_bytes(plan, op.output(), step);
   const bool spills = matrix != nullptr && passes(Operand::output, step.mapping.order, counts,
                                                   step.regions[Operand::output].slots) > 1;
-  return spills ? counts[Dim::m] * counts[Dim::n] * bytes[Operand::output] : 0;
+  step.spill_bytes = spills ? counts[Dim::m] * counts[Dim::n] * bytes[Operand::output] : 0;
+  return spills ? step.spill_bytes * shares_of(matrix->size, matrix->share()) : 0;
 }
 
 // Tensors that stay on chip go to the two ends of the input scratchpad in turn, and tiles go
@@ -267,7 +292,7 @@ TilingProblem problem_of(const Plan& plan, const MatrixOp& op, const Step& step,
   const Arithmetic& formats = step.arithmetic;
   const TensorId output = op.operands[Operand::output].tensor;
   TilingProblem problem{
-      op.size,
+      op.share(),
       op.slides,
       {{precision_bits[formats.input.storage], precision_bits[formats.weight.storage],
         precision_bits[formats.accumulator.storage]}},
@@ -276,6 +301,24 @@ TilingProblem problem_of(const Plan& plan, const MatrixOp& op, const Step& step,
       step.kept_input.has_value(),
       step.keeps_output,
       step.stores_output};
+  problem.may_pack = experiment.mapping.pack_groups && !op.sparse;
+  problem.cores = shares_of(op.size, op.share());
+  for (std::size_t axis = 0; axis < op.slides.size(); ++axis) {  // some share may miss the padding
+    if (op.share()[position_loops[axis]] < op.size[position_loops[axis]])
+      problem.slides[axis].padding = 0;
+  }
+  for (const Operand operand : all_operands) {
+    const Packing& packing = plan.network.tensors[op.operands[operand].tensor].packing;
+    const int bits = operand == Operand::output ? problem.stored_bits : problem.bits[operand];
+    problem.packed[operand] = packing.bits_each(bits) / (bits + packing.index_bits);
+    problem.bits[operand] += packing.index_bits;
+  }
+  if (op.sparse) {
+    problem.pattern = op.sparse->pattern;
+    problem.live_share = std::max(op.sparse->live_share, 0.01);
+    problem.packed[Operand::input] *=
+        static_cast<double>(op.sparse->channels) / static_cast<double>(op.size[Loop::channel]);
+  }
   for (const Operand operand : all_operands)
     problem.room[operand] = experiment.scratchpad[operand].value_or(unbounded);
   if (experiment.scratchpad[Operand::input])
@@ -288,6 +331,8 @@ TilingProblem problem_of(const Plan& plan, const MatrixOp& op, const Step& step,
 
 void place(Plan& plan, const Experiment& experiment) {
   plan.overlap_layers = experiment.mapping.overlap_layers;
+  plan.array = experiment.machine.array;
+  plan.cores = experiment.machine.cores;
   choose_layouts(plan);
   std::vector<Count> spill_bytes;
   for (std::size_t i = 0; i < plan.steps.size(); ++i)

@@ -40,6 +40,7 @@ struct Step {
   OutputStage stage;
   int number_format = 0;
   Count spill_address = 0;  // of partial sums that do not stay on chip
+  Count spill_bytes = 0;    // for each core
 
   // Of a vector operation.
   VectorProgram program;
@@ -63,6 +64,9 @@ struct Plan {
   PerOperand<Count> scratchpad_bytes;
   Count dram_bytes = 0;
   bool overlap_layers = false;
+  ArrayConfig array;
+  Count cores = 1;
+  bool has_values = false;
 };
 
 }  // namespace systolab

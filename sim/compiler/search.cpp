@@ -124,16 +124,17 @@ class Search {
         pin_(pin),
         energy_(energy),
         most_(most),
-        pipe_(experiment.machine) {
+        pipe_(experiment.machine, problem.cores) {
     const auto bytes = [&](Count elements, int bits) {
       return static_cast<double>(elements * problem.size[Loop::group]) * bits / 8;
     };
     const auto [m, k, n] = gemm_shape(problem.size).items;
-    work_.pass_bytes[Operand::weight] = bytes(k * n, problem.bits[Operand::weight]);
+    work_.pass_bytes[Operand::weight] =
+        bytes(k * n, problem.bits[Operand::weight]) * problem.packed[Operand::weight];
     work_.pass_bytes[Operand::output] = bytes(m * n, problem.bits[Operand::output]);
     const double stored = bytes(m * n, problem.stored_bits);
     outputs_ = problem.size[Loop::group] * m * n;
-    if (problem.output_to_dram) work_.stored_bytes = stored;
+    if (problem.output_to_dram) work_.stored_bytes = stored * problem.packed[Operand::output];
     if (problem.output_on_chip)
       work_.move_cycles = experiment.machine.on_chip_cycles(outputs_, static_cast<Count>(stored));
     compulsory_bytes_ = static_cast<double>(tile_bytes(problem, problem.size)[Operand::input]) +
@@ -189,8 +190,7 @@ class Search {
     Count pack = problem_.size[Loop::group];
     if (laws.flow.rows != Dim::m) pack = std::min(pack, laws.array.rows / shape[laws.flow.rows]);
     if (laws.flow.cols != Dim::m) pack = std::min(pack, laws.array.cols / shape[laws.flow.cols]);
-    return experiment_.mapping.pack_groups && pack > 1 ? std::vector<Count>{pack, 1}
-                                                       : std::vector<Count>{1};
+    return problem_.may_pack && pack > 1 ? std::vector<Count>{pack, 1} : std::vector<Count>{1};
   }
 
   bool fits(Operand operand, Count elements) {
@@ -204,7 +204,7 @@ class Search {
     const Count groups = problem_.size[Loop::group];
     const auto tile_of = [&](Count count) {
       return TiledWork::Tile{static_cast<double>(count) / static_cast<double>(groups),
-                             static_cast<double>(ceil_div(count, pack))};
+                             static_cast<double>(ceil_div(count, pack)) * problem_.live_share};
     };
     mapping_.tile[Loop::group] = together;
     mapping_.pack = pack;
@@ -259,7 +259,7 @@ class Search {
     const Box& size = problem_.size;
     const Box& tile = mapping_.tile;
     if (problem_.input_on_chip) return fits(Operand::input, 0);
-    if (!fits(Operand::input, input_tile_elements(size, problem_.slides, tile))) return false;
+    if (!fits(Operand::input, input_tile_elements(problem_, tile))) return false;
     double bytes =
         static_cast<double>(size[Loop::group] * size[Loop::batch] * size[Loop::channel]) *
         problem_.bits[Operand::input] / 8;
@@ -270,7 +270,7 @@ class Search {
         bytes *= positions_read(problem_.slides[axis], size[position], tile[position], size[tap],
                                 tile[tap]);
     }
-    work_.pass_bytes[Operand::input] = bytes;
+    work_.pass_bytes[Operand::input] = bytes * problem_.packed[Operand::input];
     return true;
   }
 
@@ -355,7 +355,7 @@ class Search {
         for (const auto& n : chosen_[Dim::n]->kinds) {
           counters.array.add(
               laws.activity({{m.size, k.size * mapping_.pack, n.size * mapping_.pack}}, true),
-              static_cast<Count>(gemms_) * m.tiles * k.tiles * n.tiles);
+              static_cast<Count>(std::ceil(gemms_)) * m.tiles * k.tiles * n.tiles);
         }
       }
     }

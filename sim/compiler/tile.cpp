@@ -1,9 +1,14 @@
 #include "sim/compiler/tile.h"
 
 namespace systolab {
+namespace {
+
+constexpr std::array unsliding_loops{Loop::batch, Loop::group, Loop::channel};  // of the inputs
+
+}  // namespace
 
 std::pair<Count, TileAxes> Tile::part_of(const Access<Box>& access,
-                                         std::initializer_list<Loop> loops) const {
+                                         std::span<const Loop> loops) const {
   std::pair<Count, TileAxes> part{access.offset, {}};
   for (const Loop loop : loops) {
     part.first += first[loop] * access.strides[loop];
@@ -26,7 +31,7 @@ bool indexes(Loop loop, Operand operand) {
 Im2col load_inputs(const Tile& tile, const Access<Box>& access, const Slides& slides,
                    const Buffers::Found& found, Emitter& emitter) {
   const NumberFormat& format = emitter.plan().tensors[access.tensor].format;
-  auto [first, axes] = tile.part_of(access, {Loop::batch, Loop::group, Loop::channel});
+  auto [first, axes] = tile.part_of(access, unsliding_loops);
   Im2col reader{found.slot.address, format.storage, 0, tile.extent[Loop::batch]};
   reader.channels = reader.group_pitch = tile.extent[Loop::channel];
   reader.padding = format.zero;
@@ -57,17 +62,16 @@ Im2col read_in_place(const Tile& tile, const Access<Box>& access, const Slides& 
                      const PlannedTensor& tensor) {
   const Layout& layout = tensor.chip->layout;
   const auto pitch = [&](Loop loop) { return layout.step_of(access.strides[loop]); };
-  Im2col reader{
-      tensor.chip->address,
-      tensor.format.storage,
-      layout.index_of(tile.part_of(access, {Loop::batch, Loop::group, Loop::channel}).first),
-      tile.extent[Loop::batch],
-      pitch(Loop::batch),
-      {},
-      tile.extent[Loop::channel],
-      pitch(Loop::channel),
-      pitch(Loop::group),
-      tensor.format.zero};
+  Im2col reader{tensor.chip->address,
+                tensor.format.storage,
+                layout.index_of(tile.part_of(access, unsliding_loops).first),
+                tile.extent[Loop::batch],
+                pitch(Loop::batch),
+                {},
+                tile.extent[Loop::channel],
+                pitch(Loop::channel),
+                pitch(Loop::group),
+                tensor.format.zero};
   for (std::size_t axis = 0; axis < slides.size(); ++axis) {
     const Loop position = position_loops[axis];
     const Loop tap = kernel_loops[axis];
@@ -85,9 +89,7 @@ Im2col read_in_place(const Tile& tile, const Access<Box>& access, const Slides& 
 }
 
 void load_weights(const Tile& tile, const MatrixOp& op, const Slot& slot, Emitter& emitter) {
-  const auto [first, axes] = tile.part_of(op.operands[Operand::weight],
-                                          {Loop::group, Loop::kernel_depth, Loop::kernel_height,
-                                           Loop::kernel_width, Loop::channel, Loop::filter});
+  const auto [first, axes] = tile.part_of(op.operands[Operand::weight], weight_loops);
   emitter.load(op.operands[Operand::weight].tensor, first, axes, slot);
 }
 
@@ -107,9 +109,9 @@ Compute compute_of(const Tile& tile, const MatrixOp& op, const Step& step, const
 
 void store_outputs(const Tile& tile, const MatrixOp& op, const Step& step, const Slot& slot,
                    Emitter& emitter) {
-  const auto [first, axes] = tile.part_of(
-      op.operands[Operand::output],
-      {Loop::batch, Loop::depth, Loop::height, Loop::width, Loop::group, Loop::filter});
+  auto [first, axes] = tile.part_of(op.operands[Operand::output], output_loops);
+  first += tile.first[Loop::channel] / op.share()[Loop::channel] *
+           op.operands[Operand::output].strides[Loop::channel];
   emitter.store(
       step, op.operands[Operand::output].tensor, first, axes, step.arithmetic.accumulator.storage,
       {.slot = slot,

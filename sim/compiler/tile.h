@@ -9,8 +9,7 @@ struct Tile {
   Box first, extent;
 
   // The tile's first element, and its axes along `loops`.
-  std::pair<Count, TileAxes> part_of(const Access<Box>& access,
-                                     std::initializer_list<Loop> loops) const;
+  std::pair<Count, TileAxes> part_of(const Access<Box>& access, std::span<const Loop> loops) const;
   Count elements(Operand operand) const;  // of its matrix in all groups
 };
 

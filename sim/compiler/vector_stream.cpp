@@ -5,6 +5,12 @@
 namespace systolab {
 namespace {
 
+Count tiles_of(const VectorOp& op, const Step& step) {
+  return std::inner_product(op.size.begin(), op.size.end(), step.tiling.tile.begin(), Count{1},
+                            std::multiplies{}, ceil_div);
+}
+
+// The cores take the tiles in turn.
 class VectorStream : public StepStream {
  public:
   VectorStream(const VectorOp& op, const Step& step, Emitter& emitter)
@@ -27,8 +33,15 @@ class VectorStream : public StepStream {
         load_order_, {}, [&](std::size_t i) { return emitter.ready(op.inputs[i].access.tensor); });
   }
 
+  Count sharers() const override { return std::min(emitter_.plan().cores, count_); }
+
   bool emit_tile() override {
     const Coordinates& tile = step_.tiling.tile;
+    for (Count axis = std::ssize(tile) - 1, rest = number_; axis >= 0; --axis) {
+      const Count tiles = ceil_div(op_.size[axis], tile[axis]);
+      origin_[axis] = rest % tiles * tile[axis];
+      rest /= tiles;
+    }
     Vector vector{&step_.program, origin_, tile};
     vector.operations = operations_;
     Count first = op_.output.offset;
@@ -41,17 +54,15 @@ class VectorStream : public StepStream {
     }
     vector.inputs.resize(op_.inputs.size());
     for (const std::size_t i : load_order_) vector.inputs[i] = input(i, vector.extent);
-    const Slot slot = vector.output = outputs_.find(tiles_++).slot;
-    emitter_.emit(std::move(vector));
-    emitter_.store(step_, op_.output.tensor, first, axes, step_.program.output.storage,
-                   {.slot = slot});
-
-    for (auto axis = std::ssize(tile) - 1; axis >= 0; --axis) {
-      origin_[axis] += tile[axis];
-      if (origin_[axis] < op_.size[axis]) return true;
-      origin_[axis] = 0;
+    Store store{.slot = vector.output = outputs_.find(number_).slot};
+    if (op_.finishes) {
+      store.stage = &step_.stage;
+      store.first_channel = origin_.end()[-2] * op_.size.back() + origin_.back();
+      store.channels = vector.extent.end()[-2] * vector.extent.back();
     }
-    return false;
+    emitter_.emit(std::move(vector));
+    emitter_.store(step_, op_.output.tensor, first, axes, step_.program.output.storage, store);
+    return (number_ += emitter_.plan().cores) < count_;
   }
 
  private:
@@ -94,12 +105,14 @@ class VectorStream : public StepStream {
   std::vector<Buffers> inputs_;
   Buffers outputs_;
   const Count operations_;
-  Count tiles_ = 0;
+  const Count count_ = tiles_of(op_, step_);
+  Count number_ = emitter_.core();
 };
 
 }  // namespace
 
 std::unique_ptr<StepStream> stream_of(const VectorOp& op, const Step& step, Emitter& emitter) {
+  if (emitter.core() >= tiles_of(op, step)) return nullptr;
   return std::make_unique<VectorStream>(op, step, emitter);
 }
 

@@ -1,4 +1,4 @@
-// The commands of an operation on the vector unit.
+// The commands of an operation on the vector unit; null for a core that has none.
 #pragma once
 
 #include "sim/compiler/emitter.h"

@@ -76,10 +76,13 @@ VectorTiling measure(const VectorProblem& problem, const Experiment& experiment,
                 static_cast<double>(experiment.machine.vector_lanes));
   const double load = loading > 0 ? loading / tiles + pipe.latency : 0;
   const double store = std::max(moving / tiles, writing > 0 ? writing / tiles + pipe.latency : 0);
-  const double step = std::max({compute, (loading + writing) / tiles, moving / tiles,
+  // The cores take the tiles in turn.
+  const double cores = std::min(tiles, static_cast<double>(experiment.machine.cores));
+  const double step = std::max({compute, cores * (loading + writing) / tiles, moving / tiles,
                                 (compute + load) / input_slots, (compute + store) / output_slots});
-  tiling.cycles =
-      (load + compute + store + (tiles - 1) * step) * (1 + tile_handicap * std::log2(tiles));
+  tiling.cycles = (load + compute + store + (cores - 1) * (loading + writing) / tiles +
+                   (std::ceil(tiles / cores) - 1) * step) *
+                  (1 + tile_handicap * std::log2(tiles));
   if (input_slots == 0 || output_slots == 0)
     tiling.cycles = std::numeric_limits<double>::infinity();
   return tiling;
@@ -92,7 +95,7 @@ Count VectorTiling::all_input_bytes() const {
 }
 
 VectorTiling tile_vector_op(const VectorProblem& problem, const Experiment& experiment) {
-  const Pipe pipe(experiment.machine);
+  const Pipe pipe(experiment.machine, 1);
   const VectorOp& op = problem.op;
   Coordinates tile = op.size;
   VectorTiling best = measure(problem, experiment, pipe, tile);

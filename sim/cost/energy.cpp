@@ -11,10 +11,14 @@ Energy& Energy::operator+=(const Energy& other) {
 }
 
 EnergyModel::EnergyModel(const Experiment& experiment, const Hardware& hardware,
-                         const Formats& formats, double standby_pj_per_cycle)
+                         const Formats& formats, const Pattern& pattern,
+                         double standby_pj_per_cycle)
     : experiment_(experiment),
       hardware_(hardware),
       formats_{{formats.input, formats.weight, formats.accumulator}},
+      register_bits_(register_bits(formats, pattern)),
+      index_bits_(pattern.index_bits()),
+      selector_pj_(selector_cost(experiment.technology, formats.input, pattern).pj),
       mac_pj_(multiplier_cost(experiment.technology, formats.input, formats.weight).pj +
               adder_cost(experiment.technology, formats.accumulator).pj),
       hop_pj_per_bit_(experiment.technology.wire_pj_per_bit_mm * std::sqrt(hardware.pe_um2) /
@@ -29,10 +33,14 @@ void EnergyModel::terms(const Counters& counters, const Visit& visit) const {
   constexpr std::optional<Operand> none;
 
   visit({Component::mac, none, "MACs", array.macs - array.gated_macs, mac_pj_});
+  if (index_bits_ > 0)
+    visit({Component::mac, none, "selections of an input", array.macs, selector_pj_});
+  // The cores' mean is rounded, and may fall just below the MACs.
   visit({Component::registers, none, "idle PE-cycles",
-         counters.cycles[Cause::array] * machine.array.pes() - array.macs, technology.idle_pe_pj});
+         std::max<Count>(0, counters.cycles[Cause::array] * machine.pes() - array.macs),
+         technology.idle_pe_pj});
   for (const Operand operand : all_operands) {
-    const int bits = formats_[operand].bits;
+    const double bits = register_bits_[operand];
     visit({Component::registers, operand, "PE register writes", array.pe_writes[operand],
            bits * technology.register_pj_per_bit});
     visit({Component::registers, operand, "skew register writes", array.skew_writes[operand],
@@ -45,7 +53,9 @@ void EnergyModel::terms(const Counters& counters, const Visit& visit) const {
     const Hardware::Scratchpad& scratchpad = hardware_.scratchpads[operand];
     const double read_byte = scratchpad.cost.read_pj / scratchpad.word_bytes;
     const double write_byte = scratchpad.cost.write_pj / scratchpad.word_bytes;
-    const double element = precision_bits[formats_[operand].storage] / 8.0;
+    const double element = (precision_bits[formats_[operand].storage] +
+                            (operand == Operand::weight ? index_bits_ : 0)) /
+                           8.0;
     const bool is_output = operand == Operand::output;
     visit({Component::sram, operand, "elements read by the array",
            is_output ? array.output_reads : array.edge[operand] - array.edge_zeros[operand],
@@ -83,6 +93,15 @@ void EnergyModel::terms(const Counters& counters, const Visit& visit) const {
     visit({Component::dram, none, "bytes moved",
            counters.dram_reads.sum() + counters.dram_writes.sum(), 8 * technology.dram_pj_per_bit});
   }
+  visit({Component::dram, none, "bytes through a codec", counters.coded_bytes,
+         8 * technology.register_pj_per_bit});
+  if (machine.cores > 1) {  // each crosses the chip's side
+    visit({Component::dram, none, "bytes over the interconnect",
+           counters.dram_reads.sum() + counters.dram_writes.sum(),
+           8 * technology.wire_pj_per_bit_mm * std::sqrt(hardware_.total_mm2())});
+  }
+  visit({Component::dram, none, "bytes over the link", counters.link_bytes,
+         8 * experiment_.link_pj_per_bit});
   visit({Component::leakage, none, "cycles of leakage", counters.cycles.sum(),
          hardware_.leakage_mw * 1000 / machine.clock_mhz});
 }

@@ -37,7 +37,7 @@ class EnergyModel {
  public:
   // The DRAM's standby energy is shared among the layers by their cycles.
   EnergyModel(const Experiment& experiment, const Hardware& hardware, const Formats& formats,
-              double standby_pj_per_cycle);
+              const Pattern& pattern, double standby_pj_per_cycle);
 
   void for_each_term(const Counters& counters,
                      const std::function<void(const EnergyTerm&)>& visit) const;
@@ -50,7 +50,9 @@ class EnergyModel {
   const Experiment& experiment_;
   const Hardware& hardware_;
   PerOperand<Format> formats_;
-  double mac_pj_, hop_pj_per_bit_, standby_pj_per_cycle_;
+  PerOperand<double> register_bits_;
+  int index_bits_;
+  double selector_pj_, mac_pj_, hop_pj_per_bit_, standby_pj_per_cycle_;
 };
 
 // The DRAM's background and refresh energy for each cycle of a run.

@@ -13,6 +13,14 @@ struct UnitCost {
 UnitCost multiplier_cost(const Technology& technology, const Format& a, const Format& b);
 UnitCost adder_cost(const Technology& technology, const Format& format);
 
+// The operands as a layer's PEs take them.
+Formats with_winograd(Formats formats);
+// An input's register holds its share of a block of inputs, and a weight's its index too.
+PerOperand<double> register_bits(const Formats& formats, const Pattern& pattern);
+// A tree of two-way multiplexers. One bit of that switches like a register bit of its area.
+UnitCost selector_cost(const Technology& technology, const Format& input, const Pattern& pattern);
+
+// Areas and leakage are of all cores, and a scratchpad is one core's.
 struct Hardware {
   // An unbounded scratchpad is built as large as its `occupancy`.
   Hardware(const Experiment& experiment, const PerOperand<Count>& occupancy);
@@ -30,7 +38,8 @@ struct Hardware {
   double pe_um2 = 0;
 
   double array_mm2 = 0, vector_mm2 = 0, sram_mm2 = 0;
-  double total_mm2() const { return array_mm2 + vector_mm2 + sram_mm2; }
+  double transfer_mm2 = 0;  // the interconnect, the codecs, and what skips blocks
+  double total_mm2() const { return array_mm2 + vector_mm2 + sram_mm2 + transfer_mm2; }
   double leakage_mw = 0;
 
   // On an FPGA.

@@ -5,6 +5,7 @@
 
 #include "sim/experiment/dram_device.h"
 #include "sim/experiment/layer_settings.h"
+#include "sim/experiment/sparsity_settings.h"
 #include "sim/input/builtin.h"
 
 namespace systolab {
@@ -75,9 +76,15 @@ Node described_name(const Node& name, const Catalogue& catalogue) {
   return absolute_path(name);
 }
 
-Binding subkeys(std::string values, decltype(Binding::read) read) {
+Binding as_written(std::string values, decltype(Binding::read) read) {
   return {std::move(values), std::move(read),
-          [](const Node& node, const Experiment&) { return node; }, true};
+          [](const Node& node, const Experiment&) { return node; }};
+}
+
+Binding subkeys(std::string values, decltype(Binding::read) read) {
+  Binding binding = as_written(std::move(values), std::move(read));
+  binding.has_subkeys = true;
+  return binding;
 }
 
 Binding technology_nm() {
@@ -178,6 +185,15 @@ Binding address_mapping() {
           }};
 }
 
+Binding interconnect_bandwidth() {
+  return as_written("0.001 to 1e9, auto", [](const Node& node, Experiment& e) {
+    const double given = node.text == "auto" ? 0 : node.as_number(0.001, 1e9);
+    const bool follows_dram = given == 0 || e.machine.dram.kind == DramKind::ideal;
+    e.machine.interconnect_bytes_per_cycle =
+        follows_dram ? e.machine.dram_peak_bytes_per_cycle() : given;
+  });
+}
+
 Binding commands() {
   return {
       "a file, none",
@@ -209,6 +225,7 @@ Binding workload() {
 
 std::vector<Key> make_keys() {
   constexpr Count most_lanes = 4096;
+  const Names codecs{"none", "bitmap", "run_length"};
   return {
       {"clock_mhz", "1000", "The accelerator's clock, in MHz.",
        real(MEMBER(machine.clock_mhz), 0.001, 100000)},
@@ -268,9 +285,58 @@ std::vector<Key> make_keys() {
        only_with(DramKind::banked, address_mapping())},
       {"dram.overrides", "{}", "For a device: entries that replace its file's.",
        only_with(DramKind::banked, subkeys("entries", [](const Node&, Experiment&) {}))},
+      {"cores", "1", "Arrays, each with scratchpads and a vector unit of its own.",
+       whole(MEMBER(machine.cores), 1, 256)},
+      {"interconnect.bytes_per_cycle", "auto",
+       "With several cores: their way to the DRAM, all together. `auto` is the DRAM's peak.",
+       interconnect_bandwidth()},
       {"lowering", "implicit",
-       "im2col by the address generator, or as a matrix written to DRAM first.",
-       choice(MEMBER(lowering), {"implicit", "explicit"})},
+       "im2col by the address generator, or as a matrix written to DRAM first; or Winograd where "
+       "it applies.",
+       choice(MEMBER(lowering), {"implicit", "explicit", "winograd"})},
+      {"sparsity.pattern", "dense",
+       "N of each M weights along the channels are kept. `sparsity: 2:4` sets it too.",
+       as_written("dense, N:M", read_pattern)},
+      {"sparsity.block", "none",
+       "All-zero weight blocks of channels x filters are skipped. `auto` is the array's size.",
+       as_written("none, auto, KxN", read_block)},
+      {"sparsity.compression.weight", "none",
+       "How weights lie in DRAM. `sparsity.compression: NAME` sets both.",
+       choice(MEMBER(sparsity.weight_codec), codecs)},
+      {"sparsity.compression.activation", "none", "How activations do.",
+       choice(MEMBER(sparsity.activation_codec), codecs)},
+      {"sparsity.density.weight", "1",
+       "The share of the weights that is not zero, where a layer states none.",
+       real(MEMBER(sparsity.weight_density), 0, 1)},
+      {"sparsity.density.blocks", "1", "Likewise of the weight blocks.",
+       real(MEMBER(sparsity.block_density), 0, 1)},
+      {"sparsity.density.activation", "1", "Likewise of a ReLU's outputs.",
+       real(MEMBER(sparsity.activation_density), 0, 1)},
+      {"sparsity.prune", "false", "Prune weights by magnitude to the pattern and those densities.",
+       flag(MEMBER(sparsity.prune))},
+      {"sparsity.dense_layers", "[]", "Layers whose weights stay as they are.",
+       as_written("a list of names", read_dense_layers)},
+      {"mode", "inference", "`training` adds the backward pass and the weight update.",
+       choice(MEMBER(mode), {"inference", "training"})},
+      {"training.loss", "mse",
+       "The mean squared error, or the cross-entropy of the outputs' softmax.",
+       choice(MEMBER(training.loss), {"mse", "cross_entropy"})},
+      {"training.learning_rate", "0.1", "Of gradient descent, with --inputs.",
+       real(MEMBER(training.learning_rate), 0, 1e6)},
+      {"training.epochs", "1", "Passes over the samples, with --inputs.",
+       whole(MEMBER(training.epochs), 1, 1'000'000)},
+      {"training.seed", "1", "Of the first weights, where a layer has none.",
+       whole(MEMBER(training.seed), 0, Count{1} << 32)},
+      {"chips", "1", "Chips that train together, each on a batch of its own.",
+       whole(MEMBER(chips), 1, 4096)},
+      {"link.bytes_per_cycle", "32", "Bandwidth from each chip to the next.",
+       real(MEMBER(machine.link.bytes_per_cycle), 0.001, 1e9)},
+      {"link.latency_cycles", "1000", "Latency of each message on a link.",
+       whole(MEMBER(machine.link.latency_cycles), 0, 1'000'000'000)},
+      {"link.pj_per_bit", "10", "Energy of a link, in pJ. The default is an assumption.",
+       real(MEMBER(link_pj_per_bit), 0, 1e6)},
+      {"mapping.split", "auto", "With several cores: along what a GEMM is shared out.",
+       choice(MEMBER(mapping.split), {"auto", "m", "n", "k", "batch"})},
       {"mapping.objective", "latency",
        "What the mapper minimises for each layer. `edp` is energy times latency.",
        choice(MEMBER(mapping.objective), {"latency", "energy", "edp"})},

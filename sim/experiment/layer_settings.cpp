@@ -55,6 +55,12 @@ Pin read_pin(const Node& node, const Experiment& experiment) {
 
 }  // namespace
 
+Format Format::widened(int more) const {
+  if (is_float(storage) || more == 0) return *this;
+  const int wider = std::min(32, bits + more);
+  return {storage_for(wider), wider, frac};
+}
+
 std::string Format::name() const {
   return frac ? fmt::format("fixed<{},{}>", bits, *frac) : std::string(precision_names[storage]);
 }
@@ -63,9 +69,7 @@ Format read_format(const Node& node) {
   if (!node.is_map()) return Format::of(node.as_enum(precision_names));
   node.allow_only({"bits", "frac"});
   const auto bits = static_cast<int>(node.at("bits").as_integer(2, 32));
-  const Precision storage =
-      *std::ranges::find_if(all_precisions, [&](Precision p) { return precision_bits[p] >= bits; });
-  return {storage, bits, static_cast<int>(node.at("frac").as_integer(0, 31))};
+  return {storage_for(bits), bits, static_cast<int>(node.at("frac").as_integer(0, 31))};
 }
 
 Node describe_format(const Format& format) {

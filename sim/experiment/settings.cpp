@@ -4,6 +4,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
+#include "sim/experiment/combinations.h"
 #include "sim/experiment/keys.h"
 #include "sim/experiment/workload_setting.h"
 #include "sim/input/builtin.h"
@@ -62,7 +63,9 @@ Node nest(std::string_view rest, const Node& value, bool starts_with_name) {
 Settings::Settings() : set_in_(keys().size()) {
   for (const Key& key : keys()) {
     const std::string text(key.default_value);
-    Node value = text == "{}" ? Node::of_kind(Node::Kind::map) : Node::scalar(text);
+    Node value = text == "{}"   ? Node::of_kind(Node::Kind::map)
+                 : text == "[]" ? Node::of_kind(Node::Kind::list)
+                                : Node::scalar(text);
     if (key.path == "workload") value = parse_value(text, "workload", {"default", {}});
     value.path = key.path;
     values_.push_back(std::make_shared<const Node>(std::move(value)));
@@ -158,6 +161,11 @@ bool Settings::set_shorthand(const std::string& path, const Node& value) {
       set(fmt::format("{}.{}", path, operand_names[operand]), value);
   } else if (path == "dram" || path == "technology") {
     set(path + (path == "dram" ? ".device" : ".file"), value);
+  } else if (path == "sparsity") {
+    set("sparsity.pattern", value);
+  } else if (path == "sparsity.compression") {
+    set(path + ".weight", value);
+    set(path + ".activation", value);
   } else {
     return false;
   }
@@ -185,15 +193,18 @@ void Settings::refuse_unknown(const std::string& path, const Node& value) {
   // The longest part of the path that is known says whose keys to offer.
   Names all{"base", "sweep", "array.size"};
   for (const Key& key : keys()) all.push_back(key.path);
-  std::size_t start = path.find('.') + 1;
-  if (std::ranges::none_of(
-          all, [&](std::string_view key) { return key.starts_with(path.substr(0, start)); }))
-    start = 0;
+  std::size_t start = 0;
+  for (std::size_t dot = path.find('.'); dot != std::string::npos; dot = path.find('.', dot + 1)) {
+    if (std::ranges::any_of(
+            all, [&](std::string_view key) { return key.starts_with(path.substr(0, dot + 1)); }))
+      start = dot + 1;
+  }
   const std::string name = path.substr(start, path.find('.', start) - start);
 
   Names siblings;
   for (std::string_view key : all) {
-    if (key.ends_with("." + name)) value.fail("unknown key; did you mean `{}`?", key);
+    if (key.ends_with("." + name) && std::ranges::count(key, '.') == 1)
+      value.fail("unknown key; did you mean `{}`?", key);
     if (!key.starts_with(path.substr(0, start))) continue;
     key = key.substr(start, key.find('.', start) - start);
     if (std::ranges::count(siblings, key) == 0) siblings.push_back(key);
@@ -210,6 +221,7 @@ Experiment Settings::resolve(bool refuses_idle_keys) const {
   experiment.values = values_;
   for (std::size_t i = 0; i < values_.size(); ++i) keys()[i].binding.read(*values_[i], experiment);
 
+  check_combinations(experiment);
   // A DRAM key may be left over from a base with another device, but may not be set in vain.
   const std::size_t device = find_key("dram.device").value();
   for (std::size_t i = device; keys()[i].path.starts_with("dram."); ++i) {

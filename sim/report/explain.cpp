@@ -31,12 +31,13 @@ class Explainer {
             : fmt::format("{} operations on the vector unit",
                           grouped(figures_.counters.vector.operations));
     const std::string_view bound = bound_of(result_, figures_);
-    const std::string_view why = bound == "compute"  ? "the array: it is busier than the DRAM"
-                                 : bound == "vector" ? "the vector unit: it is busier than the DRAM"
-                                 : bound == "bandwidth"
-                                     ? "DRAM bandwidth: its bytes take longer than its arithmetic"
-                                     : "latency: it mostly waits for single transfers, with both "
-                                       "the array and the DRAM's bus idle";
+    const std::string_view why =
+        bound == "compute"     ? "the array: it is busier than the DRAM"
+        : bound == "vector"    ? "the vector unit: it is busier than the DRAM"
+        : bound == "link"      ? "the link: each message waits for the one before"
+        : bound == "bandwidth" ? "DRAM bandwidth: its bytes take longer than its arithmetic"
+                               : "latency: it mostly waits for single transfers, with both "
+                                 "the array and the DRAM's bus idle";
     return fmt::format(
         "Layer {} ({}): {}.\nIt takes {} cycles ({}) at {} utilization, and is bound by {}.\n",
         printable(layer_.name), printable(layer_.type), work, grouped(figures_.cycles()),
@@ -47,7 +48,7 @@ class Explainer {
     if (!step_) return "";
     const Plan& plan = result_.plan;
     const Step& step = plan.steps[*step_];
-    const Box& size = std::get<MatrixOp>(plan.network.ops[*step_].work).size;
+    const Box& size = std::get<MatrixOp>(plan.network.ops[*step_].work).share();
     const MappingFacts facts(plan, *step_);
     const DataflowSpec& flow = dataflow_specs[step.mapping.dataflow];
     std::string text = fmt::format(
@@ -63,6 +64,18 @@ class Explainer {
         gemms > 1) {
       text += fmt::format("  The layer runs as {} GEMMs, one after another. This is the largest.\n",
                           gemms);
+    }
+    if (figures_.counters.array.macs != figures_.macs || layer_.is_winograd) {
+      text += fmt::format("  With {}, the array carries out {} of the MACs.\n",
+                          layer_.is_winograd ? "Winograd's 16 GEMMs on transformed patches"
+                                             : "the zeros left out of K",
+                          grouped(figures_.counters.array.macs));
+    }
+    if (facts.cores) {
+      text += fmt::format(
+          "  {} of the {} cores share it: M in {}, K in {} and N in {}. Each runs these loops.\n",
+          *facts.cores, machine_.cores, facts.split[Dim::m], facts.split[Dim::k],
+          facts.split[Dim::n]);
     }
     Table nest("lll");
     std::string indent;
@@ -116,12 +129,21 @@ class Explainer {
     if (counters.vector.operations > 0) {
       table.add({grouped(counters.cycles[Cause::vector]),
                  fmt::format("vector: {} operations / {} lanes, less any that overlap the array's",
-                             grouped(counters.vector.operations), machine_.vector_lanes)});
+                             grouped(counters.vector.operations),
+                             machine_.cores * machine_.vector_lanes)});
     }
     table.add({grouped(counters.cycles[Cause::load_wait]),
                "load wait: nothing computes, and a Load is under way"});
     table.add(
         {grouped(counters.cycles[Cause::store_wait]), "store wait: only a Store is under way"});
+    if (counters.idle_cycles > 0)
+      table.add({grouped(counters.idle_cycles), "  of those, waiting for the other cores"});
+    if (const Count messages = 2 * (result_.experiment.chips - 1); counters.link_bytes > 0) {
+      table.add({"", fmt::format("  {} messages, each {} cycles of latency + {} B / {:g} B a cycle",
+                                 messages, machine_.link.latency_cycles,
+                                 grouped(counters.link_bytes / messages),
+                                 machine_.link.bytes_per_cycle)});
+    }
     table.add({grouped(figures_.cycles()), "in all"});
     return "\nCycles\n" + (layer_.macs() > 0 ? fold_law() : "") + table.text("  ");
   }
@@ -142,13 +164,16 @@ class Explainer {
         "\nMemory\n" +
         (figures_.dram_bytes() > 0 ? table.text("  ") : "  Nothing goes to or from DRAM.\n");
     const auto bytes = static_cast<double>(figures_.dram_bytes());
-    if (const double peak = machine_.dram_peak_bytes_per_cycle();
+    if (const double peak = machine_.memory_bytes_per_cycle();
         !std::isinf(peak) && bytes > 0 && figures_.cycles() > 0) {
       text += fmt::format(
           "  At the peak of {} these bytes take {} cycles; the layer averages {}.\n",
           with_unit(peak * machine_.clock_mhz * 1e6, "B/s"), grouped(std::llround(bytes / peak)),
           with_unit(bytes / result_.seconds(figures_), "B/s"));
     }
+    if (counters.metadata_bytes > 0)
+      text += fmt::format("  {} B of them say where the zeros are.\n",
+                          grouped(counters.metadata_bytes));
     if (const Count bursts = counters.dram.read_bursts + counters.dram.write_bursts; bursts > 0) {
       text += fmt::format(
           "  {} of its {} bursts hit an open row.\n",
@@ -223,11 +248,10 @@ class Explainer {
       const auto* compute = std::get_if<Compute>(&command->action);
       if (compute == nullptr || command->layer != static_cast<int>(index_)) continue;
       const FoldLaws own{machine_.array, dataflow_specs[compute->mode.dataflow]};
-      for (const auto& [packed, gemms] : compute->packs()) {
-        const GemmShape shape = compute->shape(packed);
+      compute->for_each_shape([&](const GemmShape& shape, Count gemms, Count /*packed*/) {
         folds_by_time[shape[own.flow.time]] += gemms * own.folds(shape);
         if (!exposed_time || !own.flow.outputs_stay()) exposed_time = shape[own.flow.time];
-      }
+      });
     }
     Count sum = 0;
     const auto add = [&](Count cycles, const std::string& what) {
@@ -244,9 +268,10 @@ class Explainer {
         fmt::format("the rest of one fold: {} + {} + {} + {} - {}", fold.preload(), time,
                     fold.fill(), fold.drain(), fold.gap(time, time)));
     const Count measured = figures_.counters.cycles[Cause::array];
-    add(measured - sum, measured > sum
-                            ? "overlap lost when a fold had to wait for its operands or a free slot"
-                            : "hidden behind the folds of the layer before");
+    add(measured - sum,
+        machine_.cores > 1 ? "from the first core, whose folds those are, to the mean of all"
+        : measured > sum   ? "overlap lost when a fold had to wait for its operands or a free slot"
+                           : "hidden behind the folds of the layer before");
     table.add({grouped(measured), "array"});
   }
 

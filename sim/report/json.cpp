@@ -47,6 +47,12 @@ Json mapping_json(const MappingFacts& facts) {
   json["packed_groups"] = facts.pack;
   for (const Operand operand : all_operands)
     json["slots"][std::string(operand_names[operand])] = facts.slots[operand];
+  if (facts.cores) {
+    json["cores"] = *facts.cores;
+    for (const Dim dim : all_dims) json["split"][std::string(dim_names[dim])] = facts.split[dim];
+    json["split"]["groups"] =
+        *facts.cores / facts.split[Dim::m] / facts.split[Dim::k] / facts.split[Dim::n];
+  }
   json["input_on_chip"] = facts.input_on_chip;
   json["output_on_chip"] = facts.output_on_chip;
   return json;
@@ -77,6 +83,7 @@ Json to_json(const Result& result) {
   if (const auto& inference = result.inference) {
     json["values"] = {{"samples", inference->samples}};
     if (!inference->note.empty()) json["values"]["note"] = inference->note;
+    if (!inference->losses.empty()) json["values"]["losses"] = inference->losses;
   }
   const auto steps = result.main_steps();
   Json& layers = json["layers"];

@@ -4,14 +4,17 @@ namespace systolab {
 
 MappingFacts::MappingFacts(const Plan& plan, std::size_t index) {
   const Step& step = plan.steps[index];
-  const Box& size = std::get<MatrixOp>(plan.network.ops[index].work).size;
+  const auto& op = std::get<MatrixOp>(plan.network.ops[index].work);
+  const Box& size = op.share();
+  if (op.core_share) cores = shares_of(op.size, size);
+  split = tile_counts(op.size, size);
   const Mapping& mapping = step.mapping;
   dataflow = dataflow_specs[mapping.dataflow].name;
   for (const Dim dim : mapping.order) order += dim_names[dim];
   tile = gemm_shape(mapping.tile);
   tiles = tile_counts(size, mapping.tile);
   for (const Dim dim : all_dims) {
-    const Sides whole = sides_of(size, dim);
+    const Sides whole = sides_of(op.size, dim);
     const Sides part = sides_of(mapping.tile, dim);
     const auto unused =
         std::find_if(whole.begin() + 1, whole.end(), [](Count side) { return side > 1; }) -

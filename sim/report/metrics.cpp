@@ -22,7 +22,7 @@ double tera_operations(R r, F f) {
   return 2 * static_cast<double>(f.counters.array.macs) / 1e12 / r.seconds(f);
 }
 double peak_gb_s(R r) {
-  return r.experiment.machine.dram_peak_bytes_per_cycle() * r.experiment.machine.clock_mhz / 1000;
+  return r.experiment.machine.memory_bytes_per_cycle() * r.experiment.machine.clock_mhz / 1000;
 }
 
 // For what only the total has.
@@ -45,21 +45,21 @@ void add_time(std::vector<Metric>& all) {
     {"seconds", "s", "Latency: cycles over the clock rate.",
      [](R r, F f) { return r.seconds(f); }},
     {"macs", "MACs", "Multiply-accumulates that the layer's definition needs: groups x M x K x N.",
-     [](R, F f) { return f.counters.array.macs; }},
-    {"executed_macs", "MACs", "Those that the array carries out.",
+     [](R, F f) { return f.macs; }},
+    {"executed_macs", "MACs", "Those that the array carries out: less what sparsity or Winograd saves.",
      [](R, F f) { return f.counters.array.macs; }},
     {"utilization", "0 to 1", "executed_macs over cycles x PEs.",
      [](R r, F f) { return utilization_of(r, f); }},
     {"mapping_efficiency", "0 to 1", "The share of the PEs that hold a stationary value, averaged over the folds.",
      [](R r, F f) { return or_zero(ratio(f.counters.array.occupied_pes, f.counters.array.folds * r.experiment.machine.array.pes())); }},
-    {"bound", "", "The busiest of the array (`compute`), the `vector` unit and the DRAM at its peak `bandwidth`; `latency` if each is idle for more than half of the time.",
+    {"bound", "", "The busiest of the array (`compute`), the `vector` unit and the DRAM at its peak `bandwidth`; `latency` if each is idle for more than half of the time; `link` for an all-reduce.",
      [](R r, F f) { return std::string(bound_of(r, f)); }},
   });
   constexpr PerCause<std::string_view> causes{{
     "Cycles in which the array holds a fold, filling and draining included.",
     "Other cycles in which the vector unit works.",
     "Other cycles in which a Load is under way.",
-    "The rest, in which only a Store is under way."}};
+    "The rest, in which only a Store is under way, or a core waits for the others'."}};
   for (const Cause cause : {Cause::array, Cause::vector, Cause::load_wait, Cause::store_wait}) {
     all.push_back({fmt::format("cycles_by.{}", cause_names[cause]), "cycles", std::string(causes[cause]),
                    [=](R, F f) { return f.counters.cycles[cause]; }});
@@ -93,12 +93,16 @@ void add_dram(std::vector<Metric>& all) {
   all.insert(all.end(), {
     {"dram.read_bytes", "B", "Bytes of tiles read from DRAM. The unused part of a burst costs time and energy, but is not counted here.", [](R, F f) { return f.counters.dram_reads.sum(); }},
     {"dram.write_bytes", "B", "Bytes of tiles written to DRAM.", [](R, F f) { return f.counters.dram_writes.sum(); }},
+    {"dram.metadata_bytes", "B", "Of those read and written: indices, bitmaps and run lengths.",
+     [](R, F f) { return f.counters.metadata_bytes; }},
+    {"dram.footprint_bytes", "B", "The most of the DRAM that is in use at once, before any compression.",
+     of_total([](R r) { return r.plan.dram_bytes; })},
     {"dram.bursts", "bursts", "Read and write commands of a DRAM device.", [](R, F f) { return f.counters.dram.read_bursts + f.counters.dram.write_bursts; }},
     {"dram.row_hits", "bursts", "Bursts that were not the first since their row was opened.", [](R, F f) { return f.counters.dram.row_hits; }},
     {"dram.activates", "commands", "Rows opened.", [](R, F f) { return f.counters.dram.activates; }},
     {"dram.row_hit_rate", "0 to 1", "row_hits over bursts.", [](R, F f) { return ratio(f.counters.dram.row_hits, f.counters.dram.read_bursts + f.counters.dram.write_bursts); }},
     {"dram.achieved_gb_s", "GB/s", "Bytes read and written over seconds. A layer's can pass the peak if it loads during the layer before.", [](R r, F f) { return ratio(f.dram_bytes(), r.seconds(f) * 1e9); }},
-    {"dram.peak_gb_s", "GB/s", "What the DRAM's bus can carry.", [](R r, F) { return std::isinf(peak_gb_s(r)) ? Value{} : Value{peak_gb_s(r)}; }},
+    {"dram.peak_gb_s", "GB/s", "What the DRAM's bus can carry, or the interconnect if that is less.", [](R r, F) { return std::isinf(peak_gb_s(r)) ? Value{} : Value{peak_gb_s(r)}; }},
   });
   constexpr PerTraffic<std::string_view> carried{{"inputs, halos and reloads included", "weights, reloads included", "finished outputs", "partial sums, out and back", "an explicit im2col matrix, out and back"}};
   for (const Traffic traffic : {Traffic::input, Traffic::weight, Traffic::output, Traffic::partial_sums, Traffic::im2col}) {
@@ -116,8 +120,8 @@ void add_dram(std::vector<Metric>& all) {
 void add_energy(std::vector<Metric>& all) {
   all.push_back({"energy_pj.total", "pJ", "The sum of the six components.", [](R, F f) { return f.energy.total(); }});
   constexpr EnumArray<Component, std::string_view, 6> components{{
-    "The PEs' multipliers and adders.", "PE and skew registers, hops between PEs, and idle PEs.",
-    "Scratchpad reads and writes.", "The vector unit's operations.", "DRAM commands, I/O, standby and refresh.",
+    "The PEs' multipliers, adders and selectors.", "PE and skew registers, hops between PEs, and idle PEs.",
+    "Scratchpad reads and writes.", "The vector unit's operations.", "DRAM commands, I/O, standby and refresh; and any codecs, interconnect and link.",
     "Leakage of the logic and the scratchpads over the cycles."}};
   for (const Component component : all_components) {
     all.push_back({fmt::format("energy_pj.{}", component_names[component]), "pJ", std::string(components[component]),
@@ -132,7 +136,7 @@ void add_energy(std::vector<Metric>& all) {
     {"energy_by_operand_pj.other", "pJ", "Arithmetic, idle PEs, standby and leakage.", [](R, F f) { return f.energy.total() - f.energy.by_operand.sum(); }},
     {"power_w", "W", "Average power, the DRAM's included: energy over seconds.", [](R r, F f) { return ratio(f.energy.total() / 1e12, r.seconds(f)); }},
     {"edp_js", "J s", "Energy-delay product: energy times seconds.", [](R r, F f) { return f.energy.total() / 1e12 * r.seconds(f); }},
-    {"tops", "TOPS", "10^12 operations a second, where a MAC is two.", [](R r, F f) { return f.cycles() > 0 ? tera_operations(r, f) : 0; }},
+    {"tops", "TOPS", "10^12 operations a second, where an executed MAC is two.", [](R r, F f) { return f.cycles() > 0 ? tera_operations(r, f) : 0; }},
     {"tops_per_w", "TOPS/W", "tops over power_w.", [](R, F f) { return ratio(2 * f.counters.array.macs, f.energy.total()); }},
     {"tops_per_mm2", "TOPS/mm²", "tops over the machine's area.", [](R r, F f) { return ratio(f.cycles() > 0 ? tera_operations(r, f) : 0, r.hardware.total_mm2()); }},
   });
@@ -151,14 +155,48 @@ void add_values(std::vector<Metric>& all) {
   });
 }
 
+template <class Get>
+auto of_pruning(Get get) {
+  return of_total([get](R r) { return r.inference && r.inference->pruning ? Value{get(*r.inference->pruning)} : Value{}; });
+}
+
+template <class Get>
+auto of_training(Get get) {
+  return of_total([get](R r) { return r.experiment.mode == Mode::training ? Value{get(r)} : Value{}; });
+}
+
+void add_features(std::vector<Metric>& all) {
+  using P = const Inference::Pruning&;
+  all.insert(all.end(), {
+    {"pruning.accuracy_change", "0 to 1", "With `sparsity.prune`: the accuracy less that of the weights as they were given.",
+     of_pruning([](P p) { return if_any(p.accuracy_change); })},
+    {"pruning.rmse_change", "", "Likewise the RMSE.",
+     of_pruning([](P p) { return if_any(p.rmse_change); })},
+    {"pruning.output_rms", "", "The root-mean-square change of the outputs.",
+     of_pruning([](P p) { return p.output_rms; })},
+    {"core_idle_cycles", "cycles", "With several cores: those of store_wait in which a core has nothing under way, on average.",
+     [](R r, F f) { return r.plan.cores > 1 ? Value{f.counters.idle_cycles} : Value{}; }},
+    {"link_bytes", "B", "With several chips: what each sends to the next.",
+     [](R r, F f) { return r.experiment.chips > 1 ? Value{f.counters.link_bytes} : Value{}; }},
+    {"saved_activation_bytes", "B", "In training: the tensors of the forward pass that the backward pass reads.",
+     of_training([](R r) { return r.saved_activation_bytes(); })},
+    {"samples_per_s", "1/s", "The batches of all chips over seconds.",
+     of_total([](R r) { return ratio(r.experiment.batch * r.experiment.chips, r.seconds(r.total)); })},
+    {"loss", "", "In training with --inputs: the mean loss of the last epoch.",
+     of_training([](R r) { return r.inference ? Value{r.inference->losses.back()} : Value{}; })},
+  });
+}
+
 std::vector<Metric> make_machine_metrics() {
   std::vector<Metric> all{
-    {"pes", "PEs", "Rows x columns.", [](R r, F) { return r.experiment.machine.array.pes(); }},
-    {"peak_tops", "TOPS", "With every PE busy.", [](R r, F) { return 2 * static_cast<double>(r.experiment.machine.array.pes()) * r.experiment.machine.clock_mhz / 1e6; }},
-    {"area_mm2.total", "mm²", "The sum of the three parts. The controller, the DMA and the DRAM's interface are left out.", [](R r, F) { return r.hardware.total_mm2(); }},
+    {"pes", "PEs", "Cores x rows x columns.", [](R r, F) { return r.experiment.machine.pes(); }},
+    {"peak_tops", "TOPS", "With every PE busy.", [](R r, F) { return 2 * static_cast<double>(r.experiment.machine.pes()) * r.experiment.machine.clock_mhz / 1e6; }},
+    {"area_mm2.total", "mm²", "The sum of the four parts. The controller, the DMA's core and the DRAM's interface are left out.", [](R r, F) { return r.hardware.total_mm2(); }},
     {"area_mm2.array", "mm²", "The PEs and the skew registers.", [](R r, F) { return r.hardware.array_mm2; }},
-    {"area_mm2.sram", "mm²", "The three scratchpads.", [](R r, F) { return r.hardware.sram_mm2; }},
+    {"area_mm2.sram", "mm²", "The scratchpads.", [](R r, F) { return r.hardware.sram_mm2; }},
     {"area_mm2.vector", "mm²", "The vector unit.", [](R r, F) { return r.hardware.vector_mm2; }},
+    {"area_mm2.transfer", "mm²", "The interconnect, the codecs, and what skips blocks.",
+     [](R r, F) { return r.hardware.transfer_mm2; }},
     {"leakage_mw", "mW", "Of the logic and the scratchpads.", [](R r, F) { return r.hardware.leakage_mw; }},
     {"dsp_slices", "slices", "On an FPGA: for the multipliers of the PEs and the vector lanes.", [](R r, F) { return if_any(r.hardware.dsp_slices); }},
     {"block_rams", "blocks", "On an FPGA: for the scratchpads' size and width.", [](R r, F) { return if_any(r.hardware.block_rams); }},
@@ -186,7 +224,8 @@ std::vector<Metric> make_machine_metrics() {
 const std::vector<Metric>& run_metrics() {
   static const std::vector<Metric> all = [] {
     std::vector<Metric> metrics;
-    for (const auto add : {add_time, add_activity, add_dram, add_energy, add_values}) add(metrics);
+    for (const auto add : {add_time, add_activity, add_dram, add_energy, add_values, add_features})
+      add(metrics);
     return metrics;
   }();
   return all;
@@ -204,8 +243,8 @@ std::optional<double> as_number(const Value& value) {
 }
 
 double utilization_of(const Result& result, const Figures& figures) {
-  return as_number(ratio(figures.counters.array.macs,
-                         figures.cycles() * result.experiment.machine.array.pes()))
+  return as_number(
+             ratio(figures.counters.array.macs, figures.cycles() * result.experiment.machine.pes()))
       .value_or(0);
 }
 
@@ -215,7 +254,8 @@ std::string_view bound_of(const Result& result, const Figures& figures) {
   const Count bursts = counters.dram.read_bursts + counters.dram.write_bursts;
   const double bus = static_cast<double>(
                          std::max(figures.dram_bytes(), bursts * machine.dram.device.burst_bytes)) /
-                     machine.dram_peak_bytes_per_cycle();
+                     machine.memory_bytes_per_cycle();
+  if (counters.link_bytes > 0 && &figures != &result.total) return "link";
   const auto array = static_cast<double>(counters.cycles[Cause::array]);
   const auto vector = static_cast<double>(counters.cycles[Cause::vector]);
   const double most = std::max({array, vector, bus});

@@ -20,6 +20,38 @@ std::string dram_text(const Experiment& experiment) {
                      dram.channels, rate);
 }
 
+// A row for each feature that is on.
+void add_features(const Result& result, Table& table) {
+  const Figures& total = result.total;
+  const Experiment& experiment = result.experiment;
+  const auto share = [](Count part, Count whole) {
+    return percent(static_cast<double>(part) / static_cast<double>(whole));
+  };
+  if (const Count executed = total.counters.array.macs; executed != total.macs)
+    table.add({"Executed", fmt::format("{} MACs, {} of those that the layers define",
+                                       grouped(executed), share(executed, total.macs))});
+  if (const Count bytes = total.counters.metadata_bytes; bytes > 0)
+    table.add({"Metadata", fmt::format("{}, {} of the DRAM traffic", binary_bytes(bytes),
+                                       share(bytes, total.dram_bytes()))});
+  if (experiment.machine.cores > 1)
+    table.add({"Cores", fmt::format("each waits for the others in {} of the cycles",
+                                    share(total.counters.idle_cycles, total.cycles()))});
+  if (experiment.mode != Mode::training) return;
+  table.add(
+      {"Training",
+       fmt::format(
+           "{:.4g} samples/s{}; {} of saved activations, in {} of DRAM",
+           static_cast<double>(experiment.batch * experiment.chips) / result.seconds(total),
+           experiment.chips > 1
+               ? fmt::format(" on {} chips, of which the other figures are one's", experiment.chips)
+               : "",
+           binary_bytes(result.saved_activation_bytes()), binary_bytes(result.plan.dram_bytes))});
+  if (const auto& inference = result.inference)
+    table.add(
+        {"Loss", fmt::format("{:.4g} in epoch 1, and {:.4g} in epoch {}", inference->losses.front(),
+                             inference->losses.back(), inference->losses.size())});
+}
+
 std::string summary_text(const Result& result) {
   const Figures& total = result.total;
   const double joules = total.energy.total() / 1e12;
@@ -46,13 +78,17 @@ std::string summary_text(const Result& result) {
                             with_unit(joules / seconds, "W"), operations / seconds / 1e12,
                             operations / joules / 1e12, joules * seconds)});
   table.add({"Area", fmt::format("{:.3g} mm² at {} nm: array {:.3g}, scratchpads {:.3g}, vector "
-                                 "unit {:.3g}; {:.3g} TOPS/mm²",
+                                 "unit {:.3g}{}; {:.3g} TOPS/mm²",
                                  hardware.total_mm2(), result.experiment.technology_nm,
                                  hardware.array_mm2, hardware.sram_mm2, hardware.vector_mm2,
+                                 hardware.transfer_mm2 > 0
+                                     ? fmt::format(", transfer {:.3g}", hardware.transfer_mm2)
+                                     : "",
                                  operations / seconds / 1e12 / hardware.total_mm2())});
   if (hardware.dsp_slices && hardware.block_rams)
     table.add({"FPGA", fmt::format("{} DSP slices, {} block RAMs", *hardware.dsp_slices,
                                    *hardware.block_rams)});
+  add_features(result, table);
   if (const auto& tokens = result.plan.network.tokens) {
     const auto count = static_cast<double>(tokens->count * result.experiment.batch);
     table.add({"Tokens",
@@ -73,6 +109,15 @@ std::string summary_text(const Result& result) {
                                          *inference->correct, inference->samples)});
     }
     if (inference->rmse) table.add({"RMSE", fmt::format("{:.4g}", *inference->rmse)});
+    if (const auto& pruning = inference->pruning) {
+      const std::string change =
+          pruning->accuracy_change
+              ? fmt::format("the accuracy by {:+.2f} points, and ", 100 * *pruning->accuracy_change)
+          : pruning->rmse_change ? fmt::format("the RMSE by {:+.4g}, and ", *pruning->rmse_change)
+                                 : "";
+      table.add({"Pruning",
+                 fmt::format("changed {}the outputs by {:.4g} RMS", change, pruning->output_rms)});
+    }
     if (!inference->note.empty()) table.add({"Note", inference->note});
   }
   const std::vector<std::string>& skipped = result.plan.network.skipped;
@@ -88,6 +133,7 @@ std::string machine_text(const Experiment& experiment) {
   const Machine& machine = experiment.machine;
   const ArrayConfig& array = machine.array;
   const Formats& formats = experiment.precision.formats;
+  const Pattern& pattern = experiment.sparsity.pattern;
   std::string scratchpads;
   for (const Operand operand : all_operands) {
     const std::optional<Count>& bytes = experiment.scratchpad[operand];
@@ -98,10 +144,12 @@ std::string machine_text(const Experiment& experiment) {
         fmt::format("{}{} {}", scratchpads.empty() ? "" : ", ", operand_names[operand], size);
   }
   return fmt::format(
-      "Array   {}x{} {} at {:g} MHz, {} x {} into {}, fold overlap {}, {} drain, {} level\nMemory  "
+      "Array   {}{}x{} {}{} at {:g} MHz, {} x {} into {}, fold overlap {}, {} drain, {} "
+      "level\nMemory  "
       "scratchpads {}; {}\n",
-      array.rows, array.cols,
+      machine.cores > 1 ? fmt::format("{} cores of ", machine.cores) : "", array.rows, array.cols,
       experiment.dataflow ? dataflow_specs[*experiment.dataflow].name : "best of ws, os and is",
+      pattern.is_sparse() ? fmt::format(" with {}:{} selectors", pattern.kept, pattern.block) : "",
       machine.clock_mhz, formats.input.name(), formats.weight.name(), formats.accumulator.name(),
       array.overlap_folds ? "on" : "off", array.drain == Drain::shift ? "shift" : "direct",
       machine.detail == Detail::event ? "event" : "register", scratchpads, dram_text(experiment));
@@ -135,7 +183,7 @@ std::string result_text(const Result& result) {
   }
   table.add_rule();
   add(result.plan.network.skipped.empty() ? "total" : "total (partial)", "",
-      grouped(result.total.counters.array.macs) + " MACs", result.total);
+      grouped(result.total.macs) + " MACs", result.total);
   return machine_text(result.experiment) + "\n" + table.text() + "\n" + summary_text(result);
 }
 

@@ -10,6 +10,7 @@ constexpr Count most_size = 64;
 constexpr Count most_pe_cycles = 200'000;
 
 const MatrixOp& only_gemm(const Experiment& experiment, const Network& network) {
+  experiment.require_plain("an animation");
   const auto* op = std::get_if<MatrixOp>(&network.ops[0].work);
   if (network.ops.size() > 1 || op == nullptr || !network.takes_any_format ||
       op->size[Loop::group] > 1 || op->slides[0].size > 1 || experiment.batch > 1) {

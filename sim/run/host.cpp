@@ -5,6 +5,7 @@
 namespace systolab {
 namespace {
 
+constexpr Count most_value_bytes = Count{8} << 30;
 // Values become doubles and back this many at a time, which stay in the cache.
 constexpr Count block = 4096;
 
@@ -21,6 +22,11 @@ void for_each_run(const Layout& layout, const Visit& visit) {
         visit(at, (outer * layout.channels + channel) * layout.inner + inner, width, layout.inner);
     }
   }
+}
+
+const MatrixOp* gemm_finished_by(const Op& op) {
+  const auto* vector = std::get_if<VectorOp>(&op.work);
+  return vector != nullptr ? vector->finishes.get() : std::get_if<MatrixOp>(&op.work);
 }
 
 ElementType output_type(const Network& network, const Port& port, const NumberFormat& format) {
@@ -46,6 +52,15 @@ Host::Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& fe
       plan_(plan),
       batch_(experiment.batch),
       first_reader_(plan.tensors.size()) {
+  if (plan.dram_bytes > most_value_bytes) {
+    throw InputError(
+        "the values take {} MiB, which is past the limit of {}; use a smaller batch, or leave "
+        "--inputs out",
+        plan.dram_bytes >> 20, bytes_text(most_value_bytes));
+  }
+  if (!plan.network.lacks_values.empty())
+    throw InputError("{}, so --inputs cannot be computed; leave it out to time the network",
+                     plan.network.lacks_values);
   const Network& network = plan.network;
   for (auto op = network.ops.rbegin(); op != network.ops.rend(); ++op) {
     for (const TensorId input : op->inputs()) first_reader_[input] = op->layer;
@@ -76,32 +91,58 @@ Host::Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& fe
         output_type(network, port, plan.tensors[port.view.tensor].format), shape);
     output.bytes.reserve(elements_of(shape) * output.type.bytes);
   }
-  set_output_stages(plan, experiment, storage);
+  set_output_stages(experiment, storage);
+  plan.has_values = true;
 }
 
-void Host::set_output_stages(Plan& plan, const Experiment& experiment, Storage storage) {
-  const TensorFormats formats(plan.network, experiment.precision, storage);
-  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
-    const Op& op = plan.network.ops[index];
-    const auto* matrix = std::get_if<MatrixOp>(&op.work);
-    if (matrix == nullptr) continue;
-    const Layer& layer = plan.network.layers[op.layer];
+void Host::set_output_stages(const Experiment& experiment, Storage storage) {
+  const TensorFormats formats(plan_.network, experiment.precision, storage);
+  for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
+    const Op& op = plan_.network.ops[index];
+    const MatrixOp* matrix = gemm_finished_by(op);
+    if (matrix == nullptr || plan_.network.tensors[op.output()].holds_partial_sums) continue;
+    const Layer& layer = plan_.network.layers[op.layer];
     if (matrix->has_bias && !matrix->bias)
       throw InputError("{}: its bias has no values, so --inputs cannot be computed; give them",
                        layer.origin);
-    Step& step = plan.steps[index];
-    if (step.arithmetic.kind() == NumberKind::integer && plan.network.takes_any_format) {
-      const int widest = experiment.precision.of_layer(layer.name).input.bits;
-      if (step.arithmetic.input.bits > widest) {
-        throw InputError(
-            "{}: its inputs are stored in {} bits, and the array takes {}; give the layer before "
-            "it a `scale`, so that it requantises to precision.output, and keep that no wider "
-            "than precision.input",
-            layer.origin, step.arithmetic.input.bits, widest);
-      }
+    const Arithmetic arithmetic = formats.arithmetic(*matrix, op.layer);
+    const int widest = experiment.precision.of_layer(layer.name).input.bits;
+    if (arithmetic.kind() == NumberKind::integer && plan_.network.takes_any_format &&
+        arithmetic.input.bits > widest) {
+      throw InputError(
+          "{}: its inputs are stored in {} bits, and the array takes {}; give the layer before "
+          "it a `scale`, so that it requantises to precision.output, and keep that no wider than "
+          "precision.input",
+          layer.origin, arithmetic.input.bits, widest);
     }
-    step.stage = formats.output_stage(*matrix, step.arithmetic, overflows[op.layer]);
+    plan_.steps[index].stage = formats.output_stage(*matrix, arithmetic, overflows[op.layer]);
   }
+}
+
+Probes Host::probes(Count first_sample, Probes others) {
+  others.load = [this, first_sample](std::byte* dram) { load(dram, first_sample); };
+  others.unload = [this, first_sample](const std::byte* dram) { unload(dram, first_sample); };
+  return others;
+}
+
+void Host::keep_updates(const std::byte* dram) {
+  std::copy_n(dram, constants_.size(), constants_.begin());
+  for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
+    const MatrixOp* matrix = gemm_finished_by(plan_.network.ops[index]);
+    if (matrix == nullptr || !matrix->bias_tensor) continue;
+    if (const std::optional<Home>& home = plan_.tensors[*matrix->bias_tensor].dram)
+      plan_.steps[index].stage.bias = read_tensor(*home, dram);
+  }
+}
+
+PackedArray Host::constant(TensorId id) const {
+  const PlannedTensor& planned = plan_.tensors[id];
+  NdArray array{{'f', 4}, plan_.network.tensors[id].shape, {}};
+  if (!planned.dram) array.values = plan_.network.tensors[id].values();
+  for (const Word word :
+       planned.dram ? read_tensor(*planned.dram, constants_.data()) : std::vector<Word>{})
+    array.values.push_back(planned.format.decode(word));
+  return array;
 }
 
 void Host::bind(const std::vector<Feed>& feeds) {

@@ -4,6 +4,7 @@
 
 #include "sim/compiler/formats.h"
 #include "sim/compiler/plan.h"
+#include "sim/run/simulate.h"
 
 namespace systolab {
 
@@ -25,6 +26,11 @@ class Host {
   // Fills the DRAM for the batch that starts at `first_sample`.
   void load(std::byte* dram, Count first_sample);
   void unload(const std::byte* dram, Count first_sample);
+  // `others`, and those two for simulate() to call.
+  Probes probes(Count first_sample, Probes others = {});
+  // After a step of training: the next starts from the weights and biases that it left.
+  void keep_updates(const std::byte* dram);
+  PackedArray constant(TensorId tensor) const;
 
   std::vector<PackedArray> outputs;
   std::vector<Count> overflows;  // by layer, of values that did not fit their fixed-point format
@@ -33,7 +39,7 @@ class Host {
   // How a feed's axes relate to its input's.
   enum class Stacking : std::uint8_t { new_axis, first_axis, no_first_axis };
 
-  void set_output_stages(Plan& plan, const Experiment& experiment, Storage storage);
+  void set_output_stages(const Experiment& experiment, Storage storage);
   void bind(const std::vector<Feed>& feeds);
   Count count_samples(const Feed& feed, const Port& port);
   // All of a sample, or `most` of its values from `first` on.
@@ -44,7 +50,7 @@ class Host {
               const std::string& source, std::vector<Word>& words);
   void write(TensorId tensor, const std::vector<Word>& words, std::byte* dram) const;
 
-  const Plan& plan_;
+  Plan& plan_;
   const Count batch_;
   Count samples_ = 0;
   Stacking stacking_ = Stacking::first_axis;

@@ -14,4 +14,8 @@ struct Outcome {
 Outcome infer(Plan& plan, const Experiment& experiment, const Network& network,
               const RunOptions& options);
 
+// Gated MACs are the mean of the batches, and overflows their sum.
+void set_value_counts(Ledger& one_batch, const Ledger& all_batches,
+                      const std::vector<Count>& host_overflows);
+
 }  // namespace systolab

@@ -2,6 +2,20 @@
 
 namespace systolab {
 
+Count Result::saved_activation_bytes() const {
+  std::vector<bool> is_activation(plan.tensors.size());
+  Count bytes = 0;
+  for (const Op& op : plan.network.ops) {
+    const bool is_forward = static_cast<std::size_t>(op.layer) < plan.network.forward_layers;
+    if (is_forward) is_activation[op.output()] = true;
+    for (const TensorId id : op.inputs()) {
+      if (!is_forward && is_activation[id]) bytes += plan.tensors[id].bytes;
+      is_activation[id] = is_forward && !plan.network.tensors[id].is_constant();
+    }
+  }
+  return bytes;
+}
+
 std::vector<std::optional<std::size_t>> Result::main_steps() const {
   std::vector<std::optional<std::size_t>> steps(layers().size());
   std::vector<Count> most(layers().size());

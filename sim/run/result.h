@@ -9,6 +9,7 @@ namespace systolab {
 // Of a layer, or of all of them.
 struct Figures {
   Counters counters;
+  Count macs = 0;  // that the definition needs
   Energy energy;
   PerOperand<Count> occupancy;
 
@@ -29,6 +30,17 @@ struct Inference {
   std::string note;  // if the values were not computed in the experiment's formats, why
   std::optional<Count> correct;
   std::optional<double> rmse;
+
+  // With `sparsity.prune`: against the same samples with the weights as they were given.
+  struct Pruning {
+    std::optional<double> accuracy_change, rmse_change;
+    double output_rms = 0;
+  };
+  std::optional<Pruning> pruning;
+
+  // In training, where the outputs are those of the last epoch.
+  std::vector<double> losses;  // by epoch
+  std::vector<std::pair<std::string, PackedArray>> parameters;
 };
 
 struct Result {
@@ -45,8 +57,12 @@ struct Result {
     return static_cast<double>(of.cycles()) / (experiment.machine.clock_mhz * 1e6);
   }
   EnergyModel energy_model(const Layer& layer) const {
-    return {experiment, hardware, experiment.precision.of_layer(layer.name), standby_pj_per_cycle};
+    const Formats& formats = experiment.precision.of_layer(layer.name);
+    return {experiment, hardware, layer.is_winograd ? with_winograd(formats) : formats,
+            layer.pattern, standby_pj_per_cycle};
   }
+  // What the forward pass leaves in DRAM for the backward pass.
+  Count saved_activation_bytes() const;
   // For each layer, its step with the most MACs, if it has any that the mapper chose.
   std::vector<std::optional<std::size_t>> main_steps() const;
 };

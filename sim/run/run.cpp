@@ -2,6 +2,7 @@
 
 #include "sim/compiler/compile.h"
 #include "sim/run/inference.h"
+#include "sim/run/training.h"
 #include "sim/workload/load.h"
 
 namespace systolab {
@@ -19,13 +20,13 @@ void check_size(const Experiment& experiment, const Network& network) {
     const double sides = static_cast<double>(std::min(array.rows, array.cols));
     const double words = samples * (size(Dim::m) / sides + 1) * (size(Dim::k) / sides + 1) *
                          (size(Dim::n) / sides + 1) * sides;
-    cycles += words * std::max(1.0, 1 / machine.dram_peak_bytes_per_cycle());
+    cycles += words * std::max(1.0, 1 / machine.memory_bytes_per_cycle());
   }
-  if (cycles > 0x1p50 || cycles * static_cast<double>(array.pes()) > 0x1p60) {
+  if (cycles > 0x1p50 || cycles * static_cast<double>(machine.pes()) > 0x1p60) {
     throw InputError(
         "the run could take {:.3g} cycles of {} PEs, which is past the limits of 2^50 cycles and "
         "2^60 PE-cycles; use a smaller workload",
-        cycles, array.pes());
+        cycles, machine.pes());
   }
 }
 
@@ -58,22 +59,30 @@ Plan plan_for(const Experiment& experiment, const Network& network, Storage stor
 
   // An unbounded scratchpad has no size yet, so the mapper takes it to cost as the default's does.
   constexpr Count usual = Count{256} << 10;
-  const Hardware hardware(experiment, {{usual, usual, usual}});
+  Experiment one_core = experiment;  // since it weighs one core's share
+  one_core.machine.cores = 1;
+  const Hardware hardware(one_core, {{usual, usual, usual}});
   const Count interval = std::max<Count>(1, machine.dram.device.tREFI);
   const auto cycles = static_cast<Count>(
       std::ceil(static_cast<double>(interval) * machine.dram.cycles_per_clock(machine.clock_mhz)));
   const double standby = standby_pj_per_cycle(machine, {interval, interval, 1}, cycles) *
                          static_cast<double>(machine.dram.channels);
-  const EnergyModel model(experiment, hardware, experiment.precision.formats, standby);
+  const EnergyModel model(one_core, hardware, experiment.precision.formats,
+                          experiment.sparsity.pattern, standby);
   judge.energy = [&](const Counters& counters) { return model.energy(counters).total(); };
   return compile(network, experiment, judge, storage);
 }
 
 Result run(const Experiment& experiment, const Network& network, const RunOptions& options) {
-  Plan plan = plan_for(experiment, network);
+  return run(experiment, network, plan_for(experiment, network), options);
+}
+
+Result run(const Experiment& experiment, const Network& network, Plan plan,
+           const RunOptions& options) {
   Outcome outcome = options.inputs.empty()
                         ? Outcome{simulate(plan, experiment.machine, options.probes)}
-                        : infer(plan, experiment, network, options);
+                    : experiment.mode == Mode::training ? train(plan, experiment, options)
+                                                        : infer(plan, experiment, network, options);
   const PerOperand<Count> peak = peak_occupancy(plan);
   Result result{experiment, std::move(plan), Hardware(experiment, peak)};
   result.standby_pj_per_cycle = standby_pj_per_cycle(experiment.machine, outcome.simulation.standby,
@@ -82,11 +91,12 @@ Result run(const Experiment& experiment, const Network& network, const RunOption
   result.total.occupancy = peak;
   for (std::size_t index = 0; index < result.layers().size(); ++index) {
     const Layer& layer = result.layers()[index];
-    Figures& figures = result.figures.emplace_back(Figures{outcome.simulation.ledger[index]});
+    Figures& figures =
+        result.figures.emplace_back(Figures{outcome.simulation.ledger[index], layer.macs()});
+    result.total.macs += figures.macs;
     ArrayCounters& array = figures.counters.array;
     if (experiment.machine.array.zero_gating && options.inputs.empty()) {
-      array.gated_macs = std::llround(static_cast<double>(array.macs) *
-                                      (1 - layer.input_density * layer.weight_density));
+      array.gated_macs = std::llround(static_cast<double>(array.macs) * (1 - layer.live_macs));
     }
     if (!outcome.errors.empty()) figures.error = result.total.error = outcome.errors[index];
     result.total.counters += figures.counters;

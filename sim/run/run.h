@@ -18,6 +18,9 @@ Result run(const Experiment& experiment, const Network& network, const RunOption
 // Reads the experiment's workload first.
 Result run(const Experiment& experiment, const RunOptions& options = {});
 
+// The rest of a run, from its plan on.
+Result run(const Experiment& experiment, const Network& network, Plan plan,
+           const RunOptions& options);
 // The last part of a run: area and energy from the counters, at the experiment's technology.
 void price(Result& result);
 

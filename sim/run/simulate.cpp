@@ -1,6 +1,6 @@
 #include "sim/run/simulate.h"
 
-#include "models/accelerator.h"
+#include "models/chip.h"
 #include "models/dram/dram.h"
 #include "sim/compiler/command_stream.h"
 #include "sim/compiler/schedule/follow.h"
@@ -17,20 +17,23 @@ Counters Simulation::total() const {
 struct Testbed::Modules {
   Modules(const Machine& machine, const PerOperand<Count>& scratchpad_bytes, Count dram_bytes,
           bool with_values)
-      : accelerator("accelerator", clock, machine, scratchpad_bytes, with_values),
+      : chip("chip", clock, machine, scratchpad_bytes, with_values),
         dram("dram", clock, machine.clock_mhz, machine.dram, dram_bytes, with_values) {
-    accelerator.dram().bind(dram.socket);
+    chip.dram().bind(dram.socket);
   }
 
   Simulation run(const Plan& plan) {
     Simulation simulation{Ledger(plan.network.layers.size())};
-    CommandStream commands(plan);
-    accelerator.start(commands, simulation.ledger);
+    std::deque<CommandStream> commands;
+    for (Accelerator& core : chip.cores)
+      core.start(commands.emplace_back(plan, std::ssize(commands)), simulation.ledger);
     sc_core::sc_start();
-    if (!accelerator.finished() && !plan.schedule.commands.empty())
-      refuse_deadlock(plan.schedule, accelerator.reached());
-    if (!accelerator.finished())
+    for (const Accelerator& core : chip.cores) {
+      if (core.finished()) continue;
+      if (!plan.schedule.commands.empty()) refuse_deadlock(plan.schedule, core.reached());
       throw std::logic_error("the commands wait for each other, and none can run");
+    }
+    if (plan.cores > 1) average_cycles(simulation.ledger, plan.cores);
     simulation.standby = dram.standby();
     return simulation;
   }
@@ -38,7 +41,7 @@ struct Testbed::Modules {
   KernelContext context;
   // A cycle is always 1000 ticks of the kernel, so no clock rate is rounded to its resolution.
   Clock clock{sc_core::sc_time::from_value(1000)};
-  Accelerator accelerator;
+  Chip chip;
   Dram dram;
 };
 
@@ -59,10 +62,17 @@ Simulation simulate(const Plan& plan, Machine machine, const Probes& probes) {
   Testbed::Modules modules(machine, plan.scratchpad_bytes, plan.dram_bytes,
                            static_cast<bool>(probes.load));
   if (probes.load) probes.load(modules.dram.contents());
-  if (probes.stores) modules.accelerator.observe_stores(probes.stores);
+
   if (probes.bursts) modules.dram.observe(probes.bursts);
-  modules.accelerator.observe_commands(probes.commands);
-  modules.accelerator.observe_frames(probes.frames);
+  for (Count core = 0; core < machine.cores; ++core) {
+    modules.chip.cores[core].observe_stores(probes.stores);
+    if (!probes.commands) continue;
+    modules.chip.cores[core].observe_commands([&probes, core](CommandSpan span) {
+      span.core = core;
+      probes.commands(span);
+    });
+  }
+  modules.chip.cores[0].observe_frames(probes.frames);
   Simulation simulation = modules.run(plan);
   if (probes.unload) probes.unload(modules.dram.contents());
   return simulation;

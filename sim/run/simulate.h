@@ -17,7 +17,8 @@ struct Probes {
   std::function<void(const Store&, const std::byte*)> stores;
   std::function<void(Count address, bool write, Count clock)> bursts;
   CommandObserver commands;
-  FrameObserver frames;  // the array then runs at the register level, whatever `detail` is
+  FrameObserver
+      frames;  // of the first core; the arrays then run at the register level, whatever `detail` is
 };
 
 struct Simulation {

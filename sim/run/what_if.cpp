@@ -38,7 +38,9 @@ std::vector<WhatIf> what_if_doubled(const Settings& settings, const Network& net
   attempt("twice the scratchpads", scratchpads, "they are unbounded");
   attempt("twice the array's rows", {{"array.rows", machine.array.rows}}, "");
   attempt("twice the array's columns", {{"array.cols", machine.array.cols}}, "");
-  if (std::ranges::any_of(network.layers, [](const Layer& layer) { return layer.macs() == 0; })) {
+  if (machine.cores > 1) attempt("twice the cores", {{"cores", machine.cores}}, "");
+  if (base.mode == Mode::training || base.lowering == Lowering::winograd ||
+      std::ranges::any_of(network.layers, [](const Layer& layer) { return layer.macs() == 0; })) {
     attempt("twice the vector lanes", {{"vector.lanes", machine.vector_lanes}}, "");
   }
   return all;

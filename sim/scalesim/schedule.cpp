@@ -57,9 +57,7 @@ void Schedule::addresses(Operand operand, Count cycle, std::vector<Count>& row) 
   const Stream stream = stream_of(operand);
   const Count fold = cycle / fold_length();
   const Count first_word = cycle % fold_length() - stream.start;
-  GemmShape origin;
-  origin[flow_.rows] = fold % laws().row_folds(shape_) * array_.rows;
-  origin[flow_.cols] = fold / laws().row_folds(shape_) * array_.cols;
+  const GemmShape origin = laws().origin(shape_, fold);
   row.assign(lanes(operand), -1);
   for (Count lane = 0;
        lane < std::min(lanes(operand), shape_[stream.across] - origin[stream.across]); ++lane) {

@@ -46,6 +46,7 @@ Word Case::at(Operand operand, const GemmShape& index) const {
 
 Design::Design(const Experiment& experiment)
     : array(experiment.machine.array), dataflow(experiment.dataflow.value_or(Dataflow::ws)) {
+  experiment.require_plain("a testbench");
   if (!experiment.dataflow)
     experiment.value_of("array.dataflow").fail("a testbench is for one dataflow; use ws, os or is");
   if (std::max(array.rows, array.cols) > most_lanes)

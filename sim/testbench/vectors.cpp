@@ -33,9 +33,7 @@ std::vector<Line> stimulus_of(const Design& design, const Case& each) {
   std::vector<Line> lines((folds - 1) * laws.gap(time, time) + laws.length(time),
                           Line(rows + cols + 1));
   for (Count fold = 0; fold < folds; ++fold) {
-    GemmShape origin;
-    origin[flow.rows] = fold % laws.row_folds(each.shape) * rows;
-    origin[flow.cols] = fold / laws.row_folds(each.shape) * cols;
+    const GemmShape origin = laws.origin(each.shape, fold);
     const auto put_word = [&](Line& line, Operand operand, Dim along, Count word) {
       const bool is_left = operand == flow.left;
       const Dim across = is_left ? flow.rows : flow.cols;

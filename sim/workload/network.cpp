@@ -36,6 +36,7 @@ TensorId Op::output() const {
   if (const auto* matrix = std::get_if<MatrixOp>(&work))
     return matrix->operands[Operand::output].tensor;
   if (const auto* im2col = std::get_if<Im2colOp>(&work)) return im2col->matrix;
+  if (const auto* exchange = std::get_if<ExchangeOp>(&work)) return exchange->chunk;
   return std::get<VectorOp>(work).output.tensor;
 }
 
@@ -44,6 +45,7 @@ std::vector<TensorId> Op::inputs() const {
     return {matrix->operands[Operand::input].tensor, matrix->operands[Operand::weight].tensor};
   }
   if (const auto* im2col = std::get_if<Im2colOp>(&work)) return {im2col->input.tensor};
+  if (std::holds_alternative<ExchangeOp>(work)) return {};
   std::vector<TensorId> tensors;
   for (const VectorOp::Input& input : std::get<VectorOp>(work).inputs)
     tensors.push_back(input.access.tensor);

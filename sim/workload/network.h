@@ -2,9 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "models/spec/dataflow.h"
+#include "models/spec/sparsity.h"
 #include "models/spec/vector_function.h"
 #include "sim/input/npy.h"
 
@@ -38,6 +40,11 @@ struct Tensor {
   bool holds_accumulators = false;
   std::optional<TensorId> im2col_of;
   Values values;  // of a constant: words if it is quantised
+
+  // Only the compiler sets these.
+  int extra_bits = 0;               // beyond its format's
+  bool holds_partial_sums = false;  // just as they left the array
+  Packing packing;
 
   Count elements() const { return elements_of(shape); }
   bool is_constant() const { return role == Role::constant; }
@@ -74,6 +81,13 @@ inline constexpr Box unit_box{{1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
 inline constexpr std::array position_loops{Loop::depth, Loop::height, Loop::width};
 inline constexpr std::array kernel_loops{Loop::kernel_depth, Loop::kernel_height,
                                          Loop::kernel_width};
+// As tiles of weights and of sums lie in their slots, outermost first.
+inline constexpr std::array weight_loops{Loop::group,         Loop::kernel_depth,
+                                         Loop::kernel_height, Loop::kernel_width,
+                                         Loop::channel,       Loop::filter};
+inline constexpr std::array output_loops{Loop::batch, Loop::depth, Loop::height,
+                                         Loop::width, Loop::group, Loop::filter};
+
 GemmShape gemm_shape(const Box& box);
 
 // How a kernel moves along one axis of the input.
@@ -87,6 +101,8 @@ struct Slide {
 };
 using Slides = std::array<Slide, 3>;
 
+struct SparseWeights;
+
 // Work for the array. A plain GEMM is a convolution with `batch` rows and no spatial extent.
 struct MatrixOp {
   Box size = unit_box;
@@ -98,6 +114,15 @@ struct MatrixOp {
   bool bias_is_words = false;  // already in the accumulator's steps
   std::optional<float> multiplier;
   Clamp clamp;
+
+  // Only the compiler sets these.
+  std::shared_ptr<const SparseWeights>
+      sparse;  // the loop over channels is then of those that are kept
+  std::optional<Box>
+      core_share;  // a share along K has its own outputs, a step of Loop::channel apart
+  std::optional<TensorId> bias_tensor;  // in training, where the bias is updated
+
+  const Box& share() const { return core_share ? *core_share : size; }
 };
 
 struct VectorOp {
@@ -110,6 +135,9 @@ struct VectorOp {
   std::vector<Input> inputs;
   Access<Coordinates> output;
   Clamp clamp;
+  // If so, its results are this GEMM's sums, with group and filter as the last two axes. They still
+  // have to go through its output stage.
+  std::shared_ptr<const MatrixOp> finishes;
 };
 
 // Writes a convolution's inputs out as a matrix, (M, groups x K). Only the compiler adds these.
@@ -120,9 +148,15 @@ struct Im2colOp {
   TensorId matrix;
 };
 
+// Messages of the size of `chunk` go round the ring of chips, each after the one before.
+struct ExchangeOp {
+  TensorId chunk;
+  Count messages;
+};
+
 struct Op {
   int layer = 0;
-  std::variant<MatrixOp, VectorOp, Im2colOp> work;
+  std::variant<MatrixOp, VectorOp, Im2colOp, ExchangeOp> work;
 
   TensorId output() const;
   std::vector<TensorId> inputs() const;
@@ -138,9 +172,17 @@ struct Layer {
   bool batch_adds_groups = false;  // its weights are activations, so samples cannot share them
   Count weights = 0, biases = 0;
   Shape output;
-  double input_density = 1, weight_density = 1;
+  struct Density {
+    std::optional<double> input, weight, blocks;
+  } density;  // as stated
 
-  Count macs() const { return groups * shape[Dim::m] * shape[Dim::k] * shape[Dim::n]; }
+  // Only the compiler sets these.
+  Count other_macs = 0;  // of GEMMs of other shapes than the first
+  double live_macs = 1;  // the share of those that run that has no zero operand
+  Pattern pattern;
+  bool is_winograd = false;
+
+  Count macs() const { return groups * shape[Dim::m] * shape[Dim::k] * shape[Dim::n] + other_macs; }
 };
 
 // Some of a tensor's elements, as an array of their own.
@@ -179,12 +221,21 @@ struct Network {
   std::string lacks_values;          // why it can only be timed, if so
   std::vector<std::string> skipped;  // operators that were left out
 
+  // In training: the layers of the forward pass, and what is learnt.
+  std::size_t forward_layers = 0;
+  std::vector<std::pair<std::string, TensorId>> parameters;
+
   // For a language model: the tokens that one sample goes through.
   struct Tokens {
     Count count;
     bool prefill;
   };
   std::optional<Tokens> tokens;
+
+  TensorId add(Tensor tensor) {
+    tensors.push_back(std::move(tensor));
+    return static_cast<TensorId>(tensors.size() - 1);
+  }
 };
 
 // The layers with their GEMMs grown to a batch. Throws an InputError past 2^56 MACs.

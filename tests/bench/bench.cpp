@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <functional>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -46,6 +47,19 @@ void event_level() {
          10, false);
   report("event: ResNet-50 at batch 10 over batch 1, memory", ten.megabytes / one.megabytes, "x",
          1.1, false);
+}
+
+void features() {
+  const double plain = measure("systolab run", 21).cpu_seconds;
+  for (const std::string set :
+       {"sparsity=2:4", "sparsity.block=auto --set sparsity.density.blocks=0.5",
+        "sparsity.compression=run_length --set sparsity.density.weight=0.3", "mode=training",
+        "mode=training --set chips=8", "lowering=winograd", "cores=4", "cores=16",
+        "cores=16 --set dram=hbm2 --set dram.channels=16"}) {
+    report("features: " + boost::erase_all_copy(set, "--set "),
+           measure("systolab run --set " + set, 11).cpu_seconds / plain, "x",
+           set.starts_with("cores=16") ? 8 : 4, false);
+  }
 }
 
 // The peers were timed on a machine on which gzip took 3.06 s for 10^9 zeros. Timing gzip here
@@ -223,15 +237,15 @@ int main(int argc, char** argv) try {
   const fs::path folder = fs::temp_directory_path() / fmt::format("systolab-bench-{}", getpid());
   fs::create_directory(folder);
   fs::current_path(folder);
-  const std::vector<std::pair<std::string, void (*)()>> groups{
-      {"event", event_level},
-      {"peers", peers},
-      {"register", register_level},
-      {"values", values},
-      {"sweep", sweeps},
-      {"report", run_report},
-      {"scalesim", scalesim},
-      {"verilator", [] { beside_verilator(16); }}};
+  const std::vector<std::pair<std::string, void (*)()>> groups{{"event", event_level},
+                                                               {"features", features},
+                                                               {"peers", peers},
+                                                               {"register", register_level},
+                                                               {"values", values},
+                                                               {"sweep", sweeps},
+                                                               {"report", run_report},
+                                                               {"scalesim", scalesim},
+                                                               {"verilator", [] { beside_verilator(16); }}};
   for (const auto& [name, run] : groups) {
     if (argc < 2 || name == argv[1]) run();
   }

@@ -28,7 +28,7 @@ std::string feedback_after(const std::string& name, const std::string& change) {
 }  // namespace
 
 TEST_CASE("every command of every handout runs, and every solution passes") {
-  REQUIRE(lab::builtin_names().size() >= 8);
+  REQUIRE(lab::builtin_names().size() >= 9);
   for (const std::string_view name : lab::builtin_names()) {
     const Scratch scratch;
     solve(scratch, std::string(name));

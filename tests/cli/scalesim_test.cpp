@@ -149,7 +149,7 @@ TEST_CASE("a topology means what it does in SCALE-Sim, however it was saved") {
   REQUIRE(network.layers.size() == 2);
   // (8 - 3 + 2) / 2 rounds up to 4.
   CHECK(network.layers[0].shape.items == std::array<Count, 3>{3 * 4 * 4, 3 * 3 * 2, 5});
-  CHECK(network.layers[0].weight_density == 0.5);
+  CHECK(network.layers[0].density.weight == 0.5);
   CHECK(network.layers[1].shape.items == std::array<Count, 3>{9, 9, 2});
   CHECK(network.layers[1].groups == 4);
 }

@@ -63,7 +63,10 @@ TEST_CASE("zero gating goes by the values, or else by the stated density") {
   const std::string layer =
       "array: {zero_gating: true}\nworkload: [{type: gemm, m: 2, k: 2, n: 2, weights: [[1, 0], [1, "
       "1]], density: {input: 0.5, weight: 0.5}}]";
-  CHECK(run_yaml(layer).total.counters.array.gated_macs == 6);
+  CHECK(run_yaml(layer).total.counters.array.gated_macs == 5);  // 8 x (1 - 1/2 x 3/4)
+  CHECK(run_yaml(gemm(2, 2, 2),
+                 {"array.zero_gating=true", "workload.layers.g.density={input: 0.5, weight: 0.5}"})
+            .total.counters.array.gated_macs == 6);
   CHECK(run_yaml(layer, {"array.zero_gating=false"}).total.counters.array.gated_macs == 0);
   const Result counted =
       run(settings_of(layer).resolve(), {{{"", "x", NdArray{{'i', 1}, {2, 2}, {1, 1, 1, 0}}}}});

@@ -7,6 +7,22 @@
 namespace systolab::test {
 namespace {
 
+std::string cores() {
+  const Scratch scratch;
+  scratch.shell("systolab sweep one_or_sixteen --out out");
+  const std::vector<Row> rows = read_csv(scratch.path() / "out/sweep.csv");
+  std::string table =
+      "| network | batch | cycles | energy | DRAM reads | area |\n|---|--:|--:|--:|--:|--:|\n";
+  for (std::size_t i = 0; i < rows.size(); i += 2) {
+    table += fmt::format("| `{}` | {} |", rows[i].at("workload"), rows[i].at("batch"));
+    for (const char* metric : {"cycles", "energy_pj.total", "dram.read_bytes", "area_mm2.total"})
+      table += fmt::format(" {:.2f}× |",
+                           std::stod(rows[i + 1].at(metric)) / std::stod(rows[i].at(metric)));
+    table += "\n";
+  }
+  return table;
+}
+
 std::string chips() {
   // Power is measured on the work that each paper measured it on, as near as there is.
   const std::string alexnet_convs = R"(batch: 4
@@ -135,6 +151,7 @@ std::string onnx_nodes() {
 std::string validation_table(const std::string& name) {
   if (name.starts_with("gemmini ")) return gemmini(name.substr(name.find(' ') + 1));
   return std::map<std::string, std::string (*)()>{{"chips", chips},
+                                                  {"cores", cores},
                                                   {"energy ratios", energy_ratios},
                                                   {"dram", dram},
                                                   {"onnx nodes", onnx_nodes}}

@@ -13,7 +13,8 @@ TEST_CASE("commands wait for the slots that they share, and for nothing else") {
   compute.slots = {{{{Operand::input, 0, 64}, {Operand::weight, 0, 64}, {Operand::output, 0, 64}}}};
   Scoreboard board;
   const auto awaits = [&](const Command& command) { return board.admit(command, {}).items; };
-  using Counts = std::array<Count, 6>;  // load, input read, weight read, compute, vector, store
+  using Counts =
+      decltype(Milestones::items);  // load, input read, weight read, compute, vector, store
 
   CHECK(awaits(load(Operand::input, 0)) == Counts{});
   CHECK(awaits(load(Operand::weight, 0)) == Counts{});

@@ -4,17 +4,32 @@
 namespace systolab::test {
 namespace {
 
-Ledger ledger_of(const Result& result) {
-  Ledger ledger;
-  for (const Figures& figures : result.figures) ledger.push_back(figures.counters);
-  return ledger;
-}
-
 // False if a scratchpad is too small.
 bool compare_levels(std::uint64_t seed, const Scratch& scratch) {
   Random random(seed);
-  const ConvChain chain = random_convs(random, scratch);
+  // Half of the cases have several cores, and a third have sparse weights.
+  Thinning thinning;
+  if (seed % 3 == 0) {
+    const Count block = random.between(1, 5);
+    thinning.pattern = {random.between(1, std::max<Count>(1, block - 1)), block};
+    if (block == 1 || random.flip())
+      thinning = {thinning.pattern, block * random.between(1, 2), random.between(1, 5)};
+  }
+  const ConvChain chain = random_convs(random, scratch, thinning);
   Sets sets = random.machine(128);
+  if (seed % 2 == 0)
+    sets.insert(sets.end(),
+                {fmt::format("cores={}", random.between(2, 6)),
+                 "mapping.split=" + random.one_of({"auto", "m", "n", "k", "batch"}),
+                 "interconnect.bytes_per_cycle=" + random.one_of({"auto", "0.7", "100"})});
+  if (seed % 3 == 0)
+    sets.insert(sets.end(),
+                {"lowering=implicit",
+                 fmt::format("sparsity={}:{}", thinning.pattern.kept, thinning.pattern.block),
+                 "sparsity.compression.weight=" + random.one_of({"none", "bitmap", "run_length"})});
+  if (thinning.block_channels > 0)
+    sets.push_back(
+        fmt::format("sparsity.block={}x{}", thinning.block_channels, thinning.block_filters));
   CAPTURE(seed, chain.yaml, sets);
   const RunOptions values{{{"", "inputs", chain.inputs}}};
   const Experiment event = settings_of(chain.yaml, sets).resolve();
@@ -24,20 +39,24 @@ bool compare_levels(std::uint64_t seed, const Scratch& scratch) {
     const Result timed = run(event);
     const Result computed = run(event, values);
     const Result clocked = run(registers, values);
-    REQUIRE(computed.inference->outputs[0].values() == chain.outputs);
-    REQUIRE(clocked.inference->outputs[0].values() == chain.outputs);
+    REQUIRE((computed.inference->outputs[0].values() == chain.outputs));
+    REQUIRE((clocked.inference->outputs[0].values() == chain.outputs));
     REQUIRE(ledger_of(computed) == ledger_of(clocked));
     REQUIRE(ledger_of(timed) == ledger_of(run(registers)));  // which draws values, and checks them
     REQUIRE(timed.total.counters.cycles == computed.total.counters.cycles);
 
     const Counters& total = timed.total.counters;
-    REQUIRE(total.array.macs == chain.macs);
-    REQUIRE(total.dram_reads.sum() >= chain.compulsory_read_bytes);
+    REQUIRE(timed.total.macs == chain.macs);
+    REQUIRE(total.array.macs <= chain.macs);
+    if (seed % 3 > 0) {
+      REQUIRE(total.array.macs == chain.macs);
+      REQUIRE(total.dram_reads.sum() >= chain.compulsory_read_bytes);
+    }
     for (const Figures& layer : timed.figures)
-      REQUIRE(layer.counters.array.macs <= layer.cycles() * event.machine.array.pes());
+      REQUIRE(layer.counters.array.macs <= layer.cycles() * event.machine.pes());
     return true;
   } catch (const InputError& error) {
-    REQUIRE_THAT(error.what(), Contains("too small for one fold"));
+    REQUIRE_THAT(error.what(), Contains("too small for one"));
     return false;
   }
 }

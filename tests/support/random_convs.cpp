@@ -1,7 +1,5 @@
 #include "tests/support/random_convs.h"
 
-#include <set>
-
 namespace systolab::test {
 namespace {
 
@@ -24,8 +22,26 @@ Axis random_axis(Random& random, Count size) {
   }
 }
 
+void thin(NdArray& w, const Thinning& thinning, Count salt) {
+  const auto [kept, block] = thinning.pattern;
+  const Count taps = w.shape[2] * w.shape[3];
+  const auto scramble = [&](Count a, Count b, Count tap) {
+    return (salt + 31 * a + 57 * b + 101 * tap) * 2654435761 >> 13;
+  };
+  for (Count i = 0; i < std::ssize(w.values); ++i) {
+    const Count channel = i / taps % w.shape[1];
+    const Count filter = i / taps / w.shape[1];
+    if ((channel + scramble(filter, channel / block, i % taps)) % block >= kept) w.values[i] = 0;
+    if (thinning.block_channels > 0 &&
+        scramble(filter / thinning.block_filters, channel / thinning.block_channels, i % taps) %
+                2 ==
+            0)
+      w.values[i] = 0;
+  }
+}
+
 NdArray convolve(const NdArray& x, const NdArray& w, const Axis& rows, const Axis& cols,
-                 std::set<Count>& used) {
+                 std::vector<bool>& used) {
   const Count channels = w.shape[1];
   const Count per_group = w.shape[0] / (x.shape[1] / channels);
   NdArray y{{}, {x.shape[0], w.shape[0], rows.outputs(), cols.outputs()}, {}};
@@ -45,7 +61,7 @@ NdArray convolve(const NdArray& x, const NdArray& w, const Axis& rows, const Axi
               ((sample * x.shape[1] + filter / per_group * channels + c) * rows.size + h) *
                   cols.size +
               v;
-          used.insert(at);
+          used[at] = true;
           sum += static_cast<Count>(
               x.values[at] *
               w.values[((filter * channels + c) * rows.kernel + i) * cols.kernel + j]);
@@ -59,7 +75,7 @@ NdArray convolve(const NdArray& x, const NdArray& w, const Axis& rows, const Axi
 
 }  // namespace
 
-ConvChain random_convs(Random& random, const Scratch& scratch) {
+ConvChain random_convs(Random& random, const Scratch& scratch, const Thinning& thinning) {
   const int bits = std::stoi(random.one_of({"8", "8", "16", "4"}));
   const Count batch = random.between(1, 3);
   ConvChain chain;
@@ -71,9 +87,10 @@ ConvChain random_convs(Random& random, const Scratch& scratch) {
     while (x.shape[1] % groups != 0) ++groups;
     const Axis rows = random_axis(random, x.shape[2]);
     const Axis cols = random_axis(random, x.shape[3]);
-    const NdArray w = random.integers({groups * random.between(1, groups > 1 ? 3 : 14),
-                                       x.shape[1] / groups, rows.kernel, cols.kernel},
-                                      bits);
+    NdArray w = random.integers({groups * random.between(1, groups > 1 ? 3 : 14),
+                                 x.shape[1] / groups, rows.kernel, cols.kernel},
+                                bits);
+    thin(w, thinning, random.between(0, 1000));
     chain.yaml += fmt::format(
         "    - {{type: conv, filters: {}, groups: {}, kernel: [{}, {}], stride: [{}, {}], "
         "dilation: [{}, {}], padding: [[{}, {}], [{}, {}]], weights: {}",
@@ -84,11 +101,11 @@ ConvChain random_convs(Random& random, const Scratch& scratch) {
       chain.yaml += fmt::format(", input: {{height: {}, width: {}, channels: {}}}", x.shape[2],
                                 x.shape[3], x.shape[1]);
 
-    std::set<Count> used;
+    std::vector<bool> used(x.values.size());
     x = convolve(x, w, rows, cols, used);
     chain.macs += elements_of(x.shape) * w.shape[1] * rows.kernel * cols.kernel;
     chain.compulsory_read_bytes +=
-        (elements_of(w.shape) + (layer == 0 ? std::ssize(used) : 0)) * bits / 8;
+        (elements_of(w.shape) + (layer == 0 ? std::ranges::count(used, true) : 0)) * bits / 8;
     if (layer + 1 < layers || random.flip()) {
       const NdArray bias = random.integers({w.shape[0]}, 8);
       const bool relu = random.flip();

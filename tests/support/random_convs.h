@@ -13,7 +13,13 @@ struct ConvChain {
   Count compulsory_read_bytes = 0;  // every weight, and every input that is used
 };
 
+// Zeros that the weights are to have: all but N of each M channels, and about half of the blocks.
+struct Thinning {
+  Pattern pattern;
+  Count block_channels = 0, block_filters = 0;
+};
+
 // Writes the weights into `scratch`.
-ConvChain random_convs(Random& random, const Scratch& scratch);
+ConvChain random_convs(Random& random, const Scratch& scratch, const Thinning& thinning = {});
 
 }  // namespace systolab::test

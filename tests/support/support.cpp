@@ -27,6 +27,12 @@ Result run_yaml(const std::string& yaml, const Sets& sets) {
   return run(settings_of(yaml, sets).resolve());
 }
 
+Ledger ledger_of(const Result& result) {
+  Ledger ledger;
+  for (const Figures& figures : result.figures) ledger.push_back(figures.counters);
+  return ledger;
+}
+
 std::string gemm(Count m, Count k, Count n) {
   return fmt::format("workload: {{layers: [{{name: g, type: gemm, m: {}, k: {}, n: {}}}]}}\n", m, k,
                      n);

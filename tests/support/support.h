@@ -21,6 +21,7 @@ using Sets = std::vector<std::string>;
 // An experiment file's text, named x.yaml in errors, and then KEY=VALUE settings.
 Settings settings_of(const std::string& yaml, const Sets& sets = {}, const fs::path& folder = {});
 Result run_yaml(const std::string& yaml, const Sets& sets = {});
+Ledger ledger_of(const Result& result);
 std::string gemm(Count m, Count k, Count n);  // as the key `workload`
 
 // A folder that goes away again.

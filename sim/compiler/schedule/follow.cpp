@@ -54,7 +54,7 @@ class Follower {
         experiment_(experiment),
         op_(std::get<MatrixOp>(plan.network.ops[0].work)),
         step_(plan.steps[0]),
-        emitter_(plan) {
+        emitter_(plan, 0) {
     emitter_.begin_step(plan.network.ops[0]);
     step_.occupancy = {};
   }

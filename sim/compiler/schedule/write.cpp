@@ -19,7 +19,7 @@ class Writer {
     std::string name = plan_.network.layers[op.layer].name;
     std::erase_if(name, [](unsigned char letter) { return letter < ' '; });
     return fmt::format("# {}: {}\n", name,
-                       tile ? ranges_text({{}, size_}, size_, {}).substr(1) : "on the vector unit");
+                       tile ? ranges_text({{}, size_}, size_, {}).substr(1) : "no GEMM");
   }
 
   std::string operator()(const Load& load) const {
@@ -56,6 +56,7 @@ class Writer {
   }
 
   std::string operator()(const Store& store) const {
+    if (store.over_link) return fmt::format("send  # {} B", store.to.bytes());
     const bool spills = store.tensor < 0;
     return fmt::format("store {}{} at={}{}  # {} B",
                        spills                             ? "sums"
@@ -104,10 +105,14 @@ std::string ranges_text(const Tile& tile, const Box& size, std::optional<Operand
 }
 
 void write_schedule(std::ostream& out, const Plan& plan, const Experiment& experiment) {
-  Writer writer(plan, experiment);
-  CommandStream stream(plan);
-  stream.on_tile = [&](const Op& op, const Tile* tile) { out << writer.begin_tile(op, tile); };
-  while (const Command* command = stream.next()) out << std::visit(writer, command->action) << '\n';
+  for (Count core = 0; core < plan.cores; ++core) {
+    if (plan.cores > 1) out << "# Core " << core << '\n';
+    Writer writer(plan, experiment);
+    CommandStream stream(plan, core);
+    stream.on_tile = [&](const Op& op, const Tile* tile) { out << writer.begin_tile(op, tile); };
+    while (const Command* command = stream.next())
+      out << std::visit(writer, command->action) << '\n';
+  }
 }
 
 }  // namespace systolab

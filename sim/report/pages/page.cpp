@@ -35,6 +35,7 @@ Json metric_definitions() {
 
 void Timeline::add(const CommandSpan& span) {
   constexpr std::size_t most_bars = 12'000;
+  if (span.core > 0) return;
   auto& [bars, commands_per_bar] = lanes_[span.queue];
   if (!bars.empty() && bars.back().commands < commands_per_bar) {
     bars.back().end = span.end;

@@ -12,7 +12,7 @@ std::string html_page(const std::string& name, const Json& data, bool with_chart
 // The unit and the definition of each metric, by its name.
 Json metric_definitions();
 
-// A run's commands, in bounded memory: past a limit, neighbours are merged.
+// The first core's commands, in bounded memory: past a limit, neighbours are merged.
 class Timeline {
  public:
   void add(const CommandSpan& span);

@@ -10,7 +10,7 @@ const layers = report.result.layers;
 function showHeadline() {
   const { total, machine, experiment, skipped, values } = report.result;
   document.title = byId("title").textContent =
-    `${report.name || "Run"} on ${experiment.array.rows}×${experiment.array.cols}`;
+    `${report.name || "Run"} on ${experiment.cores > 1 ? `${experiment.cores} cores of ` : ""}${experiment.array.rows}×${experiment.array.cols}`;
   byId("subtitle").textContent = [
     `${format(total.macs)} MACs in ${layers.length} ${layers.length > 1 ? "layers" : "layer"} at batch ${experiment.batch}, bound by ${total.bound}.`,
     skipped ? `Every total is partial: it leaves out ${skipped.join(", ")}.` : "",
@@ -27,6 +27,9 @@ function showHeadline() {
     accuracy: "Accuracy",
     rmse: "RMSE",
     tokens_per_s: "Tokens a second",
+    "pruning.accuracy_change": "Change by pruning",
+    loss: "Loss",
+    saved_activation_bytes: "Saved activations",
   };
   for (const [name, label] of Object.entries(figures)) {
     const value = pick(total, name) ?? pick(machine, name);
@@ -42,7 +45,7 @@ function showHeadline() {
 
 function showMachine() {
   const { experiment, machine, total } = report.result;
-  const { array, dram, precision, vector } = experiment;
+  const { array, dram, precision, vector, sparsity } = experiment;
   /** @param {string} title @param {string[]} lines */
   const block = (title, lines, edge = "grey", kind = "") =>
     make(
@@ -67,14 +70,26 @@ function showMachine() {
     `${array.dataflow}, ${typeOf(precision.input)} × ${typeOf(precision.weight)}, ${experiment.clock_mhz} MHz`,
     `fold overlap ${array.overlap_folds ? "on" : "off"}, ${array.drain} drain`,
     `${format(machine.area_mm2.array, "mm²")} at ${experiment.technology_nm} nm`,
+    ...(sparsity.pattern.includes(":") ? [`${sparsity.pattern} selectors`] : []),
+    ...(sparsity.block === "none" ? [] : ["skips zero blocks"]),
+    ...(experiment.lowering === "winograd" ? ["widened for Winograd"] : []),
   ];
+  const codecs = Object.entries(sparsity.compression)
+    .filter(([, codec]) => codec !== "none")
+    .map(([operand, codec]) => `${operand}s by ${codec}`);
+  const ring = experiment.chips > 1 ? [`in a ring of ${experiment.chips} chips`] : [];
+  const bus =
+    experiment.cores > 1
+      ? [block("interconnect", [`to ${experiment.cores} cores, each:`]), link()]
+      : [];
   byId("machine").append(
     block("DRAM", [
       `${dram.device.split("/").pop()} × ${dram.channels}`,
       format(total.dram.peak_gb_s, "GB/s"),
     ]),
     link(),
-    block("DMA", ["and controller"]),
+    ...bus,
+    block("DMA", ["and controller", ...codecs, ...ring]),
     link(),
     make("div", { class: "stack" }, ...scratchpads),
     link(),
@@ -286,17 +301,21 @@ function showTimeline() {
 }
 
 function showTable() {
+  const { total } = report.result;
   const names = [
     "cycles",
     "seconds",
     "utilization",
     "macs",
+    ...(total.executed_macs === total.macs ? [] : ["executed_macs"]),
+    ...(total.dram.metadata_bytes > 0 ? ["dram.metadata_bytes"] : []),
+    "core_idle_cycles",
     "dram.read_bytes",
     "dram.write_bytes",
     "energy_pj.total",
     "overflows",
     "error.rms",
-  ].filter((name) => pick(report.result.total, name) !== undefined);
+  ].filter((name) => pick(total, name) !== undefined);
   const columns = [
     { heading: "layer" },
     { heading: "type" },

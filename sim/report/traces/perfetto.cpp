@@ -7,18 +7,23 @@
 namespace systolab {
 
 PerfettoWriter::PerfettoWriter(std::ostream& out, const std::vector<Layer>& layers,
-                               double clock_mhz)
-    : out_(out), clock_mhz_(clock_mhz) {
+                               const Machine& machine)
+    : out_(out), clock_mhz_(machine.clock_mhz) {
   for (const Layer& layer : layers)
     names_.push_back(
         nlohmann::json(layer.name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-  out_ << R"({"displayTimeUnit":"ns","traceEvents":[)" << '\n'
-       << R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"systolab"}})";
-  for (std::size_t queue = 0; queue < queue_names.items.size(); ++queue) {
-    out_ << ",\n"
+  out_ << R"({"displayTimeUnit":"ns","traceEvents":[)";
+  for (Count core = 0; core < machine.cores; ++core) {
+    out_ << (core > 0 ? ",\n" : "\n")
          << fmt::format(
-                R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":"{}"}}}})",
-                queue + 1, queue_names.items[queue]);
+                R"({{"ph":"M","pid":{},"name":"process_name","args":{{"name":"core {}"}}}})",
+                core + 1, core);
+    for (std::size_t queue = 0; queue < queue_names.items.size(); ++queue) {
+      out_ << ",\n"
+           << fmt::format(
+                  R"({{"ph":"M","pid":{},"tid":{},"name":"thread_name","args":{{"name":"{}"}}}})",
+                  core + 1, queue + 1, queue_names.items[queue]);
+    }
   }
 }
 
@@ -31,9 +36,9 @@ void PerfettoWriter::add(const CommandSpan& span) {
   out_
       << ",\n"
       << fmt::format(
-             R"({{"ph":"X","pid":1,"tid":{},"cat":"{}","name":{},"ts":{},"dur":{},"args":{{"first_cycle":{},"cycles":{}{}}}}})",
-             static_cast<int>(span.queue) + 1, queue_names[span.queue], names_[span.layer],
-             static_cast<double>(span.start) / clock_mhz_,
+             R"({{"ph":"X","pid":{},"tid":{},"cat":"{}","name":{},"ts":{},"dur":{},"args":{{"first_cycle":{},"cycles":{}{}}}}})",
+             span.core + 1, static_cast<int>(span.queue) + 1, queue_names[span.queue],
+             names_[span.layer], static_cast<double>(span.start) / clock_mhz_,
              static_cast<double>(span.end - span.start) / clock_mhz_, span.start,
              span.end - span.start, transfer);
 }

@@ -3,6 +3,7 @@
 
 #include <ostream>
 
+#include "models/spec/machine.h"
 #include "models/spec/trace.h"
 #include "sim/workload/network.h"
 
@@ -10,7 +11,7 @@ namespace systolab {
 
 class PerfettoWriter {
  public:
-  PerfettoWriter(std::ostream& out, const std::vector<Layer>& layers, double clock_mhz);
+  PerfettoWriter(std::ostream& out, const std::vector<Layer>& layers, const Machine& machine);
 
   void add(const CommandSpan& span);
   void finish();

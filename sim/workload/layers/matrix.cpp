@@ -132,6 +132,16 @@ View convolution(Builder& builder, const View& input, const View& weights, const
   return result;
 }
 
+Reach col2im_reach(const KernelAxis& kernel, Count pixels, Count outputs, Count lane_step) {
+  return tap_reach(pixels, outputs, [&](Count output, std::vector<Reach::Tap>& sources) {
+    for (Count tap = 0; tap < kernel.size; ++tap) {
+      const Count at = output + kernel.pad_before - tap * kernel.dilation;
+      if (at >= 0 && at % kernel.stride == 0 && at / kernel.stride < pixels)
+        sources.push_back({at / kernel.stride, 1, tap * lane_step});
+    }
+  });
+}
+
 View transposed_convolution(Builder& builder, const View& input, const View& weights,
                             const Kernel& kernel, Count groups, const std::optional<View>& bias) {
   check_image(input, weights, kernel, groups);
@@ -184,13 +194,7 @@ View transposed_convolution(Builder& builder, const View& input, const View& wei
       throw InputError("the padding leaves no output; use less");
     shape.push_back(outputs);
     lane_step /= along.size;
-    reaches.push_back(tap_reach(size, outputs, [&](Count output, std::vector<Reach::Tap>& sources) {
-      for (Count tap = 0; tap < along.size; ++tap) {
-        const Count at = output + along.pad_before - tap * along.dilation;
-        if (at >= 0 && at % along.stride == 0 && at / along.stride < size)
-          sources.push_back({at / along.stride, 1, tap * lane_step});
-      }
-    }));
+    reaches.push_back(col2im_reach(along, size, outputs, lane_step));
   }
   reaches.push_back({Reach::Kind::same, filters});
   reaches.push_back({Reach::Kind::lanes, taps});

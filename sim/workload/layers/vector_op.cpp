@@ -25,9 +25,8 @@ Reach tap_reach(Count size, Count outputs,
   return {Reach::Kind::taps, size, std::move(taps)};
 }
 
-void add_vector_op(Builder& builder, VectorFunction function,
-                   const std::vector<VectorInput>& inputs, const View& output, int innermost,
-                   Clamp clamp) {
+VectorOp make_vector_op(VectorFunction function, const std::vector<VectorInput>& inputs,
+                        const View& output, int innermost, Clamp clamp) {
   const auto is_plain = [&](int axis) {
     return output.shape[axis] == 1 && std::ranges::all_of(inputs, [&](const VectorInput& input) {
              return input.reaches[axis].kind != Reach::Kind::taps &&
@@ -60,7 +59,13 @@ void add_vector_op(Builder& builder, VectorFunction function,
     for (VectorOp::Input& input : op.inputs)
       input = {{input.access.tensor, input.access.offset, {1}}, {Reach{}}};
   }
-  builder.add(std::move(op));
+  return op;
+}
+
+void add_vector_op(Builder& builder, VectorFunction function,
+                   const std::vector<VectorInput>& inputs, const View& output, int innermost,
+                   Clamp clamp) {
+  builder.add(make_vector_op(std::move(function), inputs, output, innermost, clamp));
 }
 
 }  // namespace systolab

@@ -20,6 +20,8 @@ Reach tap_reach(Count size, Count outputs,
 
 // Tiles are cut from the outermost axis in, so `innermost`, if there is one, is moved last: a tile
 // then holds all of an image's channels, as the GEMMs around it like.
+VectorOp make_vector_op(VectorFunction function, const std::vector<VectorInput>& inputs,
+                        const View& output, int innermost, Clamp clamp = {});
 void add_vector_op(Builder& builder, VectorFunction function,
                    const std::vector<VectorInput>& inputs, const View& output, int innermost,
                    Clamp clamp = {});

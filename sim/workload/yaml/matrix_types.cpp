@@ -22,10 +22,11 @@ Epilogue read_epilogue(LayerEntry& entry, Count filters) {
   if (const Node* scale = entry.node.find("scale"))
     epilogue.multiplier = static_cast<float>(scale->as_number(1e-30, 1e4));
   if (const Node* density = entry.node.find("density")) {
-    density->allow_only({"input", "weight"});
-    Layer& layer = entry.builder.layer();
-    if (const Node* share = density->find("input")) layer.input_density = share->as_number(0, 1);
-    if (const Node* share = density->find("weight")) layer.weight_density = share->as_number(0, 1);
+    density->allow_only({"input", "weight", "blocks"});
+    const auto share = [&](const char* key) {
+      return density->find(key) ? std::optional(density->at(key).as_number(0, 1)) : std::nullopt;
+    };
+    entry.builder.layer().density = {share("input"), share("weight"), share("blocks")};
   }
   return epilogue;
 }

@@ -1,4 +1,4 @@
-#include "sim/compiler/lower.h"
+#include "sim/compiler/lowering/lower.h"
 
 namespace systolab {
 namespace {
@@ -15,9 +15,9 @@ void for_each_access(Op& op, const Visit& visit) {
   visit(vector.output, vector.output.strides[0]);
 }
 
-class Lowerer {
+class Batcher {
  public:
-  Lowerer(const Network& network, const Experiment& experiment)
+  Batcher(const Network& network, const Experiment& experiment)
       : source_(network),
         experiment_(experiment),
         batch_(experiment.batch),
@@ -38,7 +38,7 @@ class Lowerer {
     }
     lowered_.layers = layers_at_batch(source_, batch_);
     for (std::size_t index = 0; index < source_.ops.size();) {
-      const std::size_t length = attention_length(index);
+      const std::size_t length = keeps_scores_ ? attention_length(index) : 0;
       if (length > 0) add_by_heads({&source_.ops[index], length});
       if (length == 0) add_batched(source_.ops[index]);
       index += std::max<std::size_t>(length, 1);
@@ -185,67 +185,22 @@ class Lowerer {
     constexpr std::size_t most_ops = 2'000'000;
     if (lowered_.ops.size() > most_ops)
       throw InputError("the batch makes more than {} operations; use a smaller one", most_ops);
-    auto* matrix = std::get_if<MatrixOp>(&op.work);
-    if (matrix != nullptr && experiment_.lowering == Lowering::explicit_matrix)
-      expand(*matrix, op.layer);
     lowered_.ops.push_back(std::move(op));
-  }
-
-  void expand(MatrixOp& op, int layer) {
-    Box& weights = op.operands[Operand::weight].strides;
-    bool is_a_matrix_already = true;
-    Count step = 0;  // of K in the weights, which must be even for a plain GEMM to read them
-    Count taps = 1;
-    for (int axis = 2; axis >= 0; --axis) {
-      const Count kernel = op.size[kernel_loops[axis]];
-      const Slide& slide = op.slides[axis];
-      is_a_matrix_already = is_a_matrix_already && kernel == 1 && slide.padding == 0 &&
-                            slide.size == op.size[position_loops[axis]];
-      if (kernel > 1 && step == 0) step = weights[kernel_loops[axis]];
-      if (kernel > 1 && weights[kernel_loops[axis]] != step * taps) return;
-      taps *= kernel;
-    }
-    if (step == 0) step = weights[Loop::channel];
-    if (is_a_matrix_already ||
-        (op.size[Loop::channel] > 1 && weights[Loop::channel] != step * taps))
-      return;
-
-    Access<Box>& input = op.operands[Operand::input];
-    const GemmShape shape = gemm_shape(op.size);
-    Tensor matrix{lowered_.tensors[input.tensor].name + " (im2col)",
-                  Tensor::Role::activation,
-                  {shape[Dim::m], op.size[Loop::group] * shape[Dim::k]}};
-    matrix.im2col_of = input.tensor;
-    const auto id = static_cast<TensorId>(lowered_.tensors.size());
-    lowered_.ops.push_back({layer, Im2colOp{op.size, op.slides, input, id}});
-
-    input = {id, 0, {}};
-    input.strides[Loop::channel] = 1;
-    input.strides[Loop::group] = shape[Dim::k];
-    Count stride = matrix.shape[1];
-    for (int axis = 2; axis >= 0; --axis) {
-      op.size[kernel_loops[axis]] = 1;
-      op.slides[axis] = {op.size[position_loops[axis]]};
-      input.strides[position_loops[axis]] = stride;
-      stride *= op.slides[axis].size;
-    }
-    input.strides[Loop::batch] = stride;
-    op.size[Loop::channel] = shape[Dim::k];
-    weights[Loop::channel] = step;
-    lowered_.tensors.push_back(std::move(matrix));
   }
 
   const Network& source_;
   const Experiment& experiment_;
   const Count batch_;
+  // Training saves them in DRAM, and several cores pass them through it.
+  const bool keeps_scores_ = experiment_.mode == Mode::inference && experiment_.machine.cores == 1;
   std::vector<int> uses_;
   Network lowered_;
 };
 
 }  // namespace
 
-Network lower(const Network& network, const Experiment& experiment) {
-  return Lowerer(network, experiment).run();
+Network with_batch(const Network& network, const Experiment& experiment) {
+  return Batcher(network, experiment).run();
 }
 
 }  // namespace systolab

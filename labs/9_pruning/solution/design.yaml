@@ -1,0 +1,2 @@
+base: machine.yaml
+sparsity: {prune: true, density: {weight: 0.55}, compression: bitmap}

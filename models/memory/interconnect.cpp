@@ -1,0 +1,79 @@
+#include "models/memory/interconnect.h"
+
+#include "models/memory/strided_extension.h"
+
+namespace systolab {
+
+using sc_core::sc_time;
+using sc_core::SC_ZERO_TIME;
+
+Interconnect::Interconnect(const sc_core::sc_module_name& name, Clock clock, Count core_count,
+                           double bytes_per_cycle)
+    : sc_module(name), clock_(clock), bytes_per_cycle_(bytes_per_cycle), waiting_(core_count) {
+  for (int core = 0; core < core_count; ++core)
+    cores.emplace_back(sc_core::sc_gen_unique_name("core"))
+        .register_nb_transport_fw(this, &Interconnect::from_core, core);
+  dram.register_nb_transport_bw(this, &Interconnect::from_dram);
+  SC_METHOD(arbitrate);
+  sensitive << wake_;
+  dont_initialize();
+}
+
+tlm::tlm_sync_enum Interconnect::from_core(int core, tlm::tlm_generic_payload& payload,
+                                           tlm::tlm_phase& phase, sc_time& delay) {
+  if (phase != tlm::BEGIN_REQ) return tlm::TLM_COMPLETED;
+  waiting_[core] = &payload;
+  if (requesting_ == nullptr) wake_.notify(std::max(delay, clock_.until_exact(free_at_)));
+  return tlm::TLM_ACCEPTED;
+}
+
+void Interconnect::arbitrate() {
+  // All that happens at this time goes first, so that no grant depends on the kernel's order.
+  if (sc_core::sc_pending_activity_at_current_time()) return wake_.notify(SC_ZERO_TIME);
+  const Count count = std::ssize(waiting_);
+  Count core = next_core_;
+  while (waiting_[core] == nullptr) {
+    if ((core = (core + 1) % count) == next_core_) return;
+  }
+  next_core_ = (core + 1) % count;
+  tlm::tlm_generic_payload& payload = *(requesting_ = std::exchange(waiting_[core], nullptr));
+
+  const auto* tile = payload.get_extension<StridedExtension>();
+  const Count bytes = tile == nullptr          ? payload.get_data_length()
+                      : tile->packed_bytes > 0 ? tile->packed_bytes
+                                               : tile->runs.bytes();
+  free_at_ = std::max(free_at_, clock_.exact_cycle_after(SC_ZERO_TIME)) +
+             static_cast<double>(bytes) / bytes_per_cycle_;
+  routes_[&payload] = {core, free_at_};
+
+  tlm::tlm_phase phase = tlm::BEGIN_REQ;
+  sc_time delay;
+  const tlm::tlm_sync_enum status = dram->nb_transport_fw(payload, phase, delay);
+  if (status == tlm::TLM_ACCEPTED) return;
+  if (status == tlm::TLM_UPDATED && phase == tlm::BEGIN_RESP) {
+    tlm::tlm_phase end = tlm::END_RESP;
+    dram->nb_transport_fw(payload, end, delay);
+  }
+  pass_back(payload, status == tlm::TLM_COMPLETED ? tlm::tlm_phase(tlm::BEGIN_RESP) : phase, delay);
+}
+
+tlm::tlm_sync_enum Interconnect::from_dram(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                           sc_time& delay) {
+  pass_back(payload, phase, delay);
+  return phase == tlm::BEGIN_RESP ? tlm::TLM_COMPLETED : tlm::TLM_ACCEPTED;
+}
+
+// A tile flows through the bus and the DRAM at once, and is done when the slower of them is.
+void Interconnect::pass_back(tlm::tlm_generic_payload& payload, tlm::tlm_phase phase,
+                             sc_time delay) {
+  const Route route = routes_.at(&payload);
+  const sc_time crossed = std::max(delay, clock_.until_exact(route.crossed));
+  if (&payload == requesting_) {
+    requesting_ = nullptr;
+    wake_.notify(crossed);
+  }
+  cores[route.core]->nb_transport_bw(payload, phase,
+                                     phase == tlm::BEGIN_RESP ? (delay = crossed) : delay);
+}
+
+}  // namespace systolab
