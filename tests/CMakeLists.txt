@@ -44,3 +44,9 @@ target_compile_definitions(systolab_bench PRIVATE SYSTOLAB_SOURCE="${PROJECT_SOU
                             SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
 target_compile_options(systolab_bench PRIVATE -O1)
 add_dependencies(systolab_bench systolab)
+
+# Always declared, for the linter. Only Clang can link it, in the build of `./dev fuzz`.
+add_executable(systolab_fuzz EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_link_libraries(systolab_fuzz PRIVATE systolab_lab)
+target_link_options(systolab_fuzz PRIVATE -fsanitize=fuzzer)
+add_dependencies(systolab_fuzz systolab)

@@ -13,6 +13,7 @@ runs:
 questions:
   ws_cycles:
     ask: The cycles under ws.
+    unit: cycles
     value: ws.cycles
     hint: Count the folds over K and N, rounding each up, and multiply by the length of one.
     mistakes:
@@ -20,19 +21,21 @@ questions:
       ws.cycles / ws.folds: That is one fold.
   os_cycles:
     ask: The cycles under os.
+    unit: cycles
     value: os.cycles
     hint: M lies along the rows and N along the columns, and K streams through.
     mistakes: {os.cycles + os.folds * rows: Nothing is loaded beforehand under os.}
   is_cycles:
     ask: The cycles under is.
+    unit: cycles
     value: is.cycles
     hint: It is ws with M and N exchanged.
   ws_utilization:
     ask: The utilization under ws, in percent, to 3 digits.
+    unit: "%"
     value: 100 * ws.utilization
     tolerance: 0.01
     hint: Divide the MACs by what all of the PEs could do in those cycles.
-    mistakes: {ws.utilization: Give it in percent.}
   os_weight_reads:
     ask: The weights that enter the array under os.
     value: os.sram.weight_reads
@@ -51,5 +54,6 @@ questions:
     hint: The sweep's sweep.csv has the three counts, in the columns that start with `sram.`.
   overlapped_cycles:
     ask: The cycles under ws with overlapping folds.
+    unit: cycles
     value: overlapped.cycles
     hint: Each fold but the last adds only the time for which it streams.

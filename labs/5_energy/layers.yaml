@@ -2,6 +2,7 @@
 array: {size: 16x16, dataflow: ws}
 scratchpad: 128 KiB
 dram: {device: fixed, bytes_per_cycle: 16}
+mapping: {objective: energy}
 technology: {dram_pj_per_bit: 20}
 workload:
   layers:

@@ -32,17 +32,19 @@ questions:
     hint: One bit is the sign, and the largest integer is one less than a power of two.
   accuracy:
     ask: The network's accuracy in that format, in percent.
+    unit: "%"
     value: 100 * given.accuracy
     tolerance: 0.002
     hint: Run it with --inputs and --labels, and read the line `Accuracy`.
-    mistakes: {given.accuracy: Give it in percent.}
   wrapped_accuracy:
     ask: The accuracy with {{bits}} bits, {{bits - 2}} behind the point, and overflows that wrap around, in percent.
+    unit: "%"
     value: 100 * wrapped.accuracy
     tolerance: 0.006
     hint: Set precision.overflow=wrap as well as the bits.
   energy_ratio:
     ask: The energy of machine.yaml, at 16 bits, over that at {{bits}} bits with {{frac}} behind the point, to 3 digits.
+    unit: x
     value: wide.energy_pj.total / given.energy_pj.total
     tolerance: 0.01
     hint: Take the total energy of each of the first two runs.

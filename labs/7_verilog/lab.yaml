@@ -8,6 +8,7 @@ runs:
 questions:
   fold_cycles:
     ask: The cycles of one fold with K = {{k}}.
+    unit: cycles
     value: fold.cycles
     hint: The last of the K words still has to reach the bottom right PE.
   skew_registers:
@@ -26,4 +27,4 @@ questions:
     verilog: [adapter.sv, pe.sv, delay.sv]
     experiment: array.yaml
     check: cycles
-    hint: A result is out after the very edge that takes its last operands in.
+    hint: Get the values right first. Then, a result is out after the very edge that takes its last operands in.

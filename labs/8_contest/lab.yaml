@@ -14,11 +14,13 @@ runs:
 questions:
   least_ms:
     ask: The least time for the transformer on 16x16 PEs, in ms, to 3 digits.
+    unit: ms
     value: start_transformer.macs / start_transformer.pes / 1e6
     tolerance: 0.01
     hint: Each PE does at most one MAC a cycle, and there are 10^9 cycles a second.
   array_area:
     ask: The area of a {{side}}x{{side}} array without its scratchpads, in mm², within 5%.
+    unit: [mm², mm2]
     value: grown.area_mm2.array
     tolerance: 0.05
     hint: Scale the area of the 16x16 array by the number of PEs.

@@ -49,13 +49,14 @@ Count multiply_fixed_block(const Arithmetic& arithmetic,
                            const std::array<const Word*, block_rows>& rows, Count count,
                            const Word* panel, Count depth, Matrix& sums) {
   std::ranges::fill(sums.words, 0);
+  const FixedMac mac = arithmetic.fixed_mac();
+  const Count cols = sums.cols;
   Count overflows = 0;
   for (Count k = 0; k < depth; ++k, panel += sums.cols) {
     for (Count i = 0; i < count; ++i) {
       Word* sum = sums.row(i);
-      for (Count col = 0; col < sums.cols; ++col) {
-        sum[col] = arithmetic.fixed_mac(sum[col], rows[i][k], panel[col], overflows);
-      }
+      const Word input = rows[i][k];
+      for (Count col = 0; col < cols; ++col) sum[col] = mac(sum[col], input, panel[col], overflows);
     }
   }
   return overflows;
@@ -101,13 +102,14 @@ Count multiply_panels(const Arithmetic& arithmetic, Count depth, const Matrix& i
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace systolab {
+#include "models/array/dispatch.h"
 
-HWY_EXPORT(multiply_panels);
+namespace systolab {
 
 Count multiply_add(const Arithmetic& arithmetic, Count depth, const Matrix& inputs,
                    const Matrix& weights, Matrix& outputs) {
-  return HWY_DYNAMIC_DISPATCH(multiply_panels)(arithmetic, depth, inputs, weights, outputs);
+  static const auto kernel = SYSTOLAB_BEST_KERNEL(multiply_panels);
+  return kernel(arithmetic, depth, inputs, weights, outputs);
 }
 
 }  // namespace systolab

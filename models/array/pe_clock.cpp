@@ -67,25 +67,34 @@ class Kernel {
     });
   }
 
-  // Calls `apply` with each row's left operands, other operands and sums. Of those two, the one
-  // that is not held falls through the plane `falling`, from `first_row` on.
+  // Calls `apply` with left operands, other operands and sums, and how many there are of each. Of
+  // the last two, the one that is not held falls through the plane `falling`, from `first_row` on.
+  // A wide array is seldom full, so it goes by words, and leaves out those in which no PE has both
+  // operands.
   template <bool SumsFall, class Apply>
-  HWY_INLINE void for_each_row(const Plane& falling, Count first_row, const Apply& apply) const {
+  HWY_INLINE void for_each_run(const Plane& falling, Count first_row, const Apply& apply) const {
     const Word* left = grid_.left.row(0);
     const Count left_pitch = grid_.left.pitch() + 1;  // past one more skew register
+    const Bits* left_valid = grid_.left_valid.word(0);
+    const Bits* other_valid = (SumsFall ? grid_.held_valid : grid_.falling_valid).word(0);
     Word* held = held_;
-    for (Plane::Stretch stretch : falling.stretches(first_row, rows_)) {
-      for (; stretch.count > 0;
-           --stretch.count, stretch.row += pitch(), left += left_pitch, held += pitch()) {
-        apply(left, SumsFall ? held : stretch.row, SumsFall ? stretch.row : held);
+    for (Plane::Stretch stretch : falling.stretches(first_row, grid_.used_rows)) {
+      for (; stretch.count > 0; --stretch.count, stretch.row += pitch(), left += left_pitch,
+                                held += pitch(), ++left_valid, ++other_valid) {
+        for (Count w = 0, col = 0; w < words(); ++w, col += 64) {
+          if (Pitch == 0 && (left_valid[w * rows_] & other_valid[w * rows_]) == 0) continue;
+          apply(std::min<Count>(64, pitch() - col), left + col,
+                (SumsFall ? held : stretch.row) + col, (SumsFall ? stretch.row : held) + col);
+        }
       }
     }
   }
 
   template <class Number>
-  HWY_INLINE void multiply_add_row(const Word* left, const Word* other, Word* sum) const {
+  HWY_INLINE void multiply_add_run(Count count, const Word* left, const Word* other,
+                                   Word* sum) const {
     constexpr hn::CappedTag<Number, 16> number;
-    for (Count col = 0; col < pitch(); col += lanes()) {
+    for (Count col = 0; col < count; col += lanes()) {
       const auto product = hn::Mul(hn::BitCast(number, hn::LoadU(tag, left + col)),
                                    hn::BitCast(number, hn::Load(tag, other + col)));
       hn::Store(hn::BitCast(tag, hn::Add(hn::BitCast(number, hn::Load(tag, sum + col)), product)),
@@ -97,11 +106,11 @@ class Kernel {
   template <bool SumsFall>
   HWY_INLINE void multiply_add(const Plane& falling, Count first_row) const {
     const Arithmetic& arithmetic = *grid_.arithmetic;
-    const auto each_row = [&](const auto& apply)
-                              HWY_ATTR { for_each_row<SumsFall>(falling, first_row, apply); };
+    const auto each_run = [&](const auto& apply)
+                              HWY_ATTR { for_each_run<SumsFall>(falling, first_row, apply); };
     if (const auto& bundles = grid_.selection) {
-      each_row([&](const Word* left, const Word* other, Word* sum) HWY_ATTR {
-        for (Count c = 0; c < cols_; ++c) {
+      each_run([&](Count count, const Word* left, const Word* other, Word* sum) HWY_ATTR {
+        for (Count c = 0; c < count; ++c) {
           const auto [weight, input] = bundles->weights_on_top
                                            ? bundles->top.select(other[c], bundles->left, left[c])
                                            : bundles->left.select(left[c], bundles->top, other[c]);
@@ -109,13 +118,15 @@ class Kernel {
         }
       });
     } else if (arithmetic.kind() == NumberKind::integer) {
-      each_row([&](auto... row) HWY_ATTR { multiply_add_row<Word>(row...); });
+      each_run([&](auto... run) HWY_ATTR { multiply_add_run<Word>(run...); });
     } else if (arithmetic.kind() == NumberKind::floating) {
-      each_row([&](auto... row) HWY_ATTR { multiply_add_row<float>(row...); });
+      each_run([&](auto... run) HWY_ATTR { multiply_add_run<float>(run...); });
     } else {
-      each_row([&](const Word* left, const Word* other, Word* sum) HWY_ATTR {
-        for (Count c = 0; c < cols_; ++c)
-          sum[c] = arithmetic.fixed_mac(sum[c], left[c], other[c], grid_.overflows);
+      const FixedMac mac = arithmetic.fixed_mac();
+      each_run([&](Count count, const Word* left, const Word* other, Word* sum) HWY_ATTR {
+        Count overflows = 0;
+        for (Count c = 0; c < count; ++c) sum[c] = mac(sum[c], left[c], other[c], overflows);
+        grid_.overflows += overflows;
       });
     }
   }
@@ -136,20 +147,21 @@ class Kernel {
 
   // Row r takes its lane of the left word, and the word's control, r cycles late.
   HWY_INLINE void clock_left_operand(const EdgeWord& word) {
-    grid_.left.advance();
+    const Count used_rows = grid_.used_rows = std::max(grid_.used_rows, word.lanes);
+    grid_.left.advance(used_rows);
     Word* entry = grid_.left.row(0);
     const Count step = grid_.left.pitch();
     for (Count r = 0; r < word.lanes; ++r) entry[r * step] = word.values[r];
-    for (Count r = word.lanes; r < rows_; ++r) entry[r * step] = 0;
+    for (Count r = word.lanes; r < used_rows; ++r) entry[r * step] = 0;
 
-    grid_.left_control.advance();
+    grid_.left_control.advance(3);
     Word* used = grid_.left_control.row(0);
     Word* first = grid_.left_control.row(1);
     Word* last = grid_.left_control.row(2);
     *used = static_cast<Word>(word.lanes);
     *first = word.first ? 1 : 0;
     *last = word.last ? 1 : 0;
-    shift_right(grid_.left_valid, rows_, [used](Count r) { return Bits{r < used[r]}; });
+    shift_right(grid_.left_valid, used_rows, [used](Count r) { return Bits{r < used[r]}; });
 
     // The planes of markers are clock-gated while they hold none.
     grid_.since_marker = word.first || word.last ? 0 : grid_.since_marker + 1;
@@ -163,7 +175,7 @@ class Kernel {
   // Column c takes its lane of the top word c cycles late, or at once without skew.
   HWY_INLINE void clock_top_edge(const EdgeWord& word, bool skewed) {
     grid_.top.advance();
-    grid_.top_lanes.advance();
+    grid_.top_lanes.advance(1);
     std::fill_n(grid_.top_lanes.row(0), skewed ? 1 : cols_, static_cast<Word>(word.lanes));
     if (!word.present && !grid_.outputs_stay) return;  // no register will take it
     Word* values = grid_.padded_top.data();
@@ -326,10 +338,8 @@ class Kernel {
     clock_top_edge(top_word, true);
     grid_.bottom.advance();
     const BottomWord shifted = shifts ? clock_shift_drain() : BottomWord{};
-    multiply_add<false>(grid_.top, cols_ - 1);
-
     Count macs = 0;
-    Bits completed = 0;  // ends as the last word's
+
     for (Count w = 0; w < words(); ++w) {
       const Bits* left_valid = grid_.left_valid.word(w);
       Bits* falling_valid = grid_.falling_valid.word(w);
@@ -341,8 +351,10 @@ class Kernel {
         macs += count_of(mac);
         sum_valid[r] |= mac;
       }
-      if (has_markers()) completed = capture_sums(w, shifts);
     }
+    multiply_add<false>(grid_.top, cols_ - 1);
+    Bits completed = 0;  // ends as the last word's
+    for (Count w = 0; w < words() && has_markers(); ++w) completed = capture_sums(w, shifts);
     grid_.macs += macs;
     return shifts ? shifted
                   : BottomWord{(completed >> (cols_ - 1) % 64 & 1) != 0,
@@ -366,12 +378,13 @@ BottomWord clock_grid(PeGrid& grid, const EdgeWord& left_word, const EdgeWord& t
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "models/array/dispatch.h"
+
 namespace systolab {
 
-HWY_EXPORT(clock_grid);
-
 BottomWord PeGrid::clock(const EdgeWord& left_word, const EdgeWord& top_word) {
-  return HWY_DYNAMIC_DISPATCH(clock_grid)(*this, left_word, top_word);
+  static const auto kernel = SYSTOLAB_BEST_KERNEL(clock_grid);
+  return kernel(*this, left_word, top_word);
 }
 
 }  // namespace systolab

@@ -10,25 +10,19 @@ constexpr Count widest_vector = 16;  // words
 }  // namespace
 
 Plane::Plane(Count rows, Count cols)
-    : rows_(rows),
-      pitch_(round_up(cols, widest_vector)),
-      words_(hwy::AllocateAligned<Word>(rows * pitch_)) {
-  if (!words_) throw std::bad_alloc();
-  std::fill_n(words_.get(), rows * pitch_, 0);
-}
+    : rows_(rows), pitch_(round_up(cols, widest_vector)), words_(rows * pitch_) {}
 
 // An odd number of cache lines a row keeps the rows out of each other's cache sets.
 ShiftRows::ShiftRows(Count rows, Count length)
-    : rows_(rows),
-      length_(length),
+    : length_(length),
       pitch_((ceil_div(2 * length + 64, widest_vector) | 1) * widest_vector),
       head_(pitch_ - length),
       words_(rows * pitch_) {}
 
-void ShiftRows::advance() {
+void ShiftRows::advance(Count used) {
   if (head_ == 0) {
     head_ = pitch_ - length_;
-    for (Count r = 0; r < rows_; ++r) std::memcpy(row(r), row(r) - head_, length_ * sizeof(Word));
+    for (Count r = 0; r < used; ++r) std::memcpy(row(r), row(r) - head_, length_ * sizeof(Word));
   }
   --head_;
 }

@@ -1,7 +1,7 @@
 // The registers of the PEs and of the edges, and the clock that steps them (docs/timing.md).
 #pragma once
 
-#include <hwy/aligned_allocator.h>
+#include <boost/align/aligned_allocator.hpp>
 
 #include <optional>
 #include <vector>
@@ -35,7 +35,7 @@ class Plane {
   Plane(Count rows, Count cols);
   Word* row(Count index) const {
     index += top_;
-    return words_.get() + (index < rows_ ? index : index - rows_) * pitch_;
+    return words_.data() + (index < rows_ ? index : index - rows_) * pitch_;
   }
   // `count` rows from `index` on, as two stretches of memory; the second is often empty.
   struct Stretch {
@@ -45,15 +45,15 @@ class Plane {
   std::array<Stretch, 2> stretches(Count index, Count count) const {
     index = (index + top_) - (index + top_ < rows_ ? 0 : rows_);
     const Count before_end = std::min(count, rows_ - index);
-    return {{{words_.get() + index * pitch_, 0, before_end},
-             {words_.get(), before_end, count - before_end}}};
+    return {{{words_.data() + index * pitch_, 0, before_end},
+             {words_.data(), before_end, count - before_end}}};
   }
   void advance() { top_ = (top_ == 0 ? rows_ : top_) - 1; }
   Count pitch() const { return pitch_; }
 
  private:
   Count rows_, pitch_, top_ = 0;
-  hwy::AlignedFreeUniquePtr<Word[]> words_;
+  mutable std::vector<Word, boost::alignment::aligned_allocator<Word, 64>> words_;
 };
 
 // Rows of registers in which every value moves one place to the right on each clock. The rows slide
@@ -62,11 +62,12 @@ class ShiftRows {
  public:
   ShiftRows(Count rows, Count length);
   Word* row(Count index) { return words_.data() + index * pitch_ + head_; }
-  void advance();
+  // Rows from `used` on must never have held anything but zeros.
+  void advance(Count used);
   Count pitch() const { return pitch_; }
 
  private:
-  Count rows_, length_, pitch_, head_;
+  Count length_, pitch_, head_;
   std::vector<Word> words_;
 };
 
@@ -123,6 +124,7 @@ struct PeGrid {
   BitPlane drain_last{config.rows, config.cols};  // it holds a fold's last result to leave
   BitPlane drained{1, config.cols};               // the column has just let a result out
   bool sums_leaving = false;
+  Count used_rows = 0;     // the most that any word has had
   Count since_marker = 0;  // cycles
 
   // Only while the PEs select their inputs.

@@ -1,5 +1,7 @@
 #include "models/spec/arithmetic.h"
 
+#include <tuple>
+
 namespace systolab {
 namespace {
 
@@ -8,6 +10,21 @@ Word as_float(const NumberFormat& format, Word word) {
 }
 
 }  // namespace
+
+FixedMac::FixedMac(const NumberFormat& accumulator, int shift)
+    : down_(std::max(shift, 0)),
+      up_(std::max(-shift, 0)),
+      far_(Count{1} << (34 - up_)),
+      high_(accumulator.high()),
+      spare_(64 - accumulator.bits),
+      wraps_(accumulator.wraps ? -1 : 0) {
+  const Count half = Count{1} << down_ >> 1;
+  if (half == 0) return;
+  if (accumulator.rounding == Rounding::nearest_even)
+    std::tie(half_, odd_) = std::pair(half - 1, 1);
+  if (accumulator.rounding == Rounding::nearest_up) half_ = half;
+  if (accumulator.rounding == Rounding::toward_zero) negative_ = 2 * half - 1;
+}
 
 void Arithmetic::prepare_inputs(std::span<Word> words) const {
   if (kind() == NumberKind::floating && input.kind != kind()) {

@@ -8,6 +8,33 @@
 
 namespace systolab {
 
+// The product is brought to the accumulator's point, and then added. The formats are turned into
+// masks beforehand, so that a loop of these has no branches and compiles to vector instructions.
+class FixedMac {
+ public:
+  FixedMac(const NumberFormat& accumulator, int shift);
+
+  Word operator()(Word sum, Word a, Word b, Count& overflows) const {
+    const Count product = Count{a} * b;
+    const Count rounded =
+        (product + half_ + (product >> down_ & odd_) + (product >> 63 & negative_)) >> down_;
+    const Count exact = sum + (std::min(std::max(rounded, -far_), far_) << up_);
+    const Count saturated = std::min(std::max(exact, -high_ - 1), high_);
+    overflows += saturated != exact ? 1 : 0;
+    const Count wrapped =
+        static_cast<Count>((sum + (static_cast<std::uint64_t>(rounded) << up_)) << spare_) >>
+        spare_;
+    return static_cast<Word>((wrapped & wraps_) | (saturated & ~wraps_));
+  }
+
+ private:
+  Count down_, up_;
+  Count half_ = 0, odd_ = 0,
+        negative_ = 0;  // what rounding adds always, to odd results, and below zero
+  Count far_;           // a product beyond this overflows whatever the sum
+  Count high_, spare_, wraps_;
+};
+
 struct Arithmetic {
   NumberFormat input, weight, accumulator;
   std::vector<Word> weight_zeros;  // by filter; empty if all have weight.zero
@@ -18,26 +45,10 @@ struct Arithmetic {
   void prepare_inputs(std::span<Word> words) const;
   void prepare_weights(Word* words, Count pitch, Count filters, Count first_filter) const;
 
-  // The product is brought to the accumulator's point, and then added.
-  Word fixed_mac(Word sum, Word a, Word b, Count& overflows) const {
-    const int shift = input.frac + weight.frac - accumulator.frac;
-    Count product = Count{a} * b;
-    if (shift > 0) {
-      product = accumulator.round_shifted(product, shift);
-    } else if (shift < 0) {
-      // Only the low 32 bits, the sign and "far too large" matter, and this keeps those.
-      constexpr Count limit = Count{1} << 33;
-      const Count factor = Count{1} << -shift;
-      if (std::abs(product) > limit / factor) {
-        product = product % (limit / factor) + (product < 0 ? -limit : limit) / factor;
-      }
-      product *= factor;
-    }
-    return accumulator.fit(sum + product, overflows);
-  }
+  FixedMac fixed_mac() const { return {accumulator, input.frac + weight.frac - accumulator.frac}; }
 
   Word mac(Word sum, Word a, Word b, Count& overflows) const {
-    if (kind() == NumberKind::fixed) return fixed_mac(sum, a, b, overflows);
+    if (kind() == NumberKind::fixed) return fixed_mac()(sum, a, b, overflows);
     if (kind() == NumberKind::integer) return static_cast<Word>(sum + Count{a} * b);
     return std::bit_cast<Word>(std::bit_cast<float>(sum) +
                                std::bit_cast<float>(a) * std::bit_cast<float>(b));

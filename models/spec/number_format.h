@@ -44,17 +44,6 @@ struct NumberFormat {
     return static_cast<Word>(wraps ? value << (64 - bits) >> (64 - bits) : saturated);
   }
 
-  // value / 2^shift, for a shift above zero.
-  Count round_shifted(Count value, int shift) const {
-    const Count half = Count{1} << (shift - 1);
-    switch (rounding) {
-      case Rounding::nearest_even: return (value + half - 1 + (value >> shift & 1)) >> shift;
-      case Rounding::nearest_up: return (value + half) >> shift;
-      case Rounding::down: return value >> shift;
-      default: return (value + (value < 0 ? 2 * half - 1 : 0)) >> shift;
-    }
-  }
-
   bool operator==(const NumberFormat&) const = default;
 };
 

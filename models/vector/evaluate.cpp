@@ -4,30 +4,15 @@
 #include <stdexcept>
 
 #include "models/vector/slopes.h"
+#include "models/vector/tile_reader.h"
 
 namespace systolab {
 namespace {
 
-// Calls `visit` with each position of a box, in row-major order.
-template <class Visit>
-void for_each_position(const Coordinates& origin, const Coordinates& extent, const Visit& visit) {
-  Coordinates at = origin;
-  for (auto axis = std::ssize(at); axis >= 0;) {
-    visit(at);
-    for (axis = std::ssize(at) - 1; axis >= 0 && ++at[axis] == origin[axis] + extent[axis];
-         --axis) {
-      at[axis] = origin[axis];
-    }
-  }
-}
-
-class Evaluator {
+class Evaluator : private TileReader {
  public:
   Evaluator(const Vector& vector, const std::byte* scratchpad, Count& overflows)
-      : vector_(vector),
-        program_(*vector.program),
-        scratchpad_(scratchpad),
-        overflows_(overflows) {}
+      : TileReader(vector, scratchpad), overflows_(overflows) {}
 
   std::vector<Word> operator()(const Elementwise& function) {
     if (is_quantised() && program_.inputs.size() == 2 && function.instructions.size() == 1 &&
@@ -65,44 +50,42 @@ class Evaluator {
     constexpr std::array<std::array<double, 4>, 4> to_points{
         {{1, 0, -1, 0}, {0, 1, 1, 0}, {0, -1, 1, 0}, {0, 1, 0, -1}}};
     constexpr std::array<std::array<double, 4>, 2> to_outputs{{{1, 1, 1, 0}, {0, 1, -1, -1}}};
-    std::vector<double> results;
-    for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
+    return encode(by_runs([&](const Coordinates& at, std::span<double> run) {
       const auto& rows = function.gives_outputs ? to_outputs[at[1] % 2] : to_points[at[3] / 4];
       const auto& cols = function.gives_outputs ? to_outputs[at[2] % 2] : to_points[at[3] % 4];
-      double& sum = results.emplace_back();
       int tap = 0;
-      for_each_tap(at, [&](std::optional<Word> word, double) {
-        if (word) sum += rows[tap / 4] * cols[tap % 4] * program_.inputs[0].format.decode(*word);
+      for_each_tap(at, [&](std::optional<Count> offset, double) {
+        const double weight = rows[tap / 4] * cols[tap % 4];
         ++tap;
+        if (!offset || weight == 0) return;
+        const double* values = reals_at(*offset, run.size());
+        for (std::size_t i = 0; i < run.size(); ++i) run[i] += weight * values[i];
       });
-    });
-    return encode(results);
+    }));
   }
 
   std::vector<Word> operator()(const Stencil& function) {
     if (is_quantised() && function.combine == Stencil::Combine::mean) return quantised_mean();
     using Combine = Stencil::Combine;
-    const NumberFormat& format = program_.inputs[0].format;
-    std::vector<double> results;
-    for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
-      double sum = 0;
-      double low = std::numeric_limits<double>::infinity();
-      double high = -low;
-      Count count = 0;
-      Count first_highest = 0;
-      for_each_tap(at, [&](std::optional<Word> word, double weight) {
-        const double value = word ? format.decode(*word) : function.padding;
-        sum += weight * value;
-        low = std::min(low, value);
-        if (value > high) first_highest = count;
-        high = std::max(high, value);
+    const Combine combine = function.combine;
+    const bool adds = combine == Combine::sum || combine == Combine::mean;
+    const double sign = combine == Combine::min ? -1 : 1;
+    std::vector<double> best;
+    std::vector<double> results = by_runs([&](const Coordinates& at, std::span<double> run) {
+      double count = 0;
+      best.assign(adds ? 0 : run.size(), -std::numeric_limits<double>::infinity());
+      for_each_tap_run(at, run.size(), function.padding, [&](const double* values, double weight) {
+        for (std::size_t i = 0; adds && i < run.size(); ++i) run[i] += weight * values[i];
+        for (std::size_t i = 0; i < best.size(); ++i) {
+          if (combine == Combine::index_of_max && values[i] > best[i]) run[i] = count;
+          best[i] = std::max(best[i], sign * values[i]);
+        }
         ++count;
       });
-      if (function.combine == Combine::mean) sum /= static_cast<double>(count);
-      if (function.combine == Combine::index_of_max) sum = static_cast<double>(first_highest);
-      results.push_back(function.combine == Combine::max   ? high
-                        : function.combine == Combine::min ? low
-                                                           : sum);
+      for (std::size_t i = 0; i < run.size(); ++i) {
+        if (combine == Combine::mean) run[i] /= count;
+        if (combine == Combine::max || combine == Combine::min) run[i] = sign * best[i];
+      }
     });
     if (program_.inputs.size() > 1)
       std::ranges::transform(results, reals(1), results.begin(), std::plus{});
@@ -114,8 +97,8 @@ class Evaluator {
     double* result = results.data();
     for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
       double squares = 0;
-      for_each_tap(at, [&](std::optional<Word> word, double) {
-        if (word) squares += std::pow(program_.inputs[0].format.decode(*word), 2);
+      for_each_tap(at, [&](std::optional<Count> offset, double) {
+        if (offset) squares += std::pow(*reals_at(*offset, 1), 2);
       });
       *result++ /= std::pow(function.bias + function.alpha * squares, function.beta);
     });
@@ -181,60 +164,6 @@ class Evaluator {
            std::ranges::all_of(program_.inputs, scaled, &VectorProgram::Input::format);
   }
 
-  Word word_at(std::size_t input, Count offset) const {
-    const Vector::Input& tile = vector_.inputs[input];
-    Word word = 0;
-    unpack(program_.inputs[input].format.storage, scratchpad_ + tile.slot.address,
-           tile.first + offset, 1, &word);
-    return word;
-  }
-
-  // An input at each output's own position.
-  std::vector<Word> words(std::size_t input) const {
-    const Vector::Input& tile = vector_.inputs[input];
-    const Precision storage = program_.inputs[input].format.storage;
-    Coordinates rows = vector_.extent;
-    const Count run = tile.pitches.back() == 1 ? std::exchange(rows.back(), 1) : 1;
-    std::vector<Word> all;
-    for_each_position(vector_.origin, rows, [&](const Coordinates& at) {
-      all.resize(all.size() + run);
-      unpack(storage, scratchpad_ + tile.slot.address,
-             std::inner_product(at.begin(), at.end(), tile.pitches.begin(), tile.first), run,
-             &all.end()[-run]);
-    });
-    return all;
-  }
-
-  std::vector<double> reals(std::size_t input) const {
-    const std::vector<Word> all = words(input);
-    std::vector<double> values(all.size());
-    std::ranges::transform(all, values.begin(),
-                           [&](Word word) { return program_.inputs[input].format.decode(word); });
-    return values;
-  }
-
-  // Visits the first input's taps for one output, row by row. A tap in the padding has no word.
-  template <class Visit>
-  void for_each_tap(const Coordinates& at, const Visit& visit, std::size_t axis = 0,
-                    Count offset = 0, double weight = 1, bool inside = true) const {
-    if (axis == at.size())
-      return visit(inside ? std::optional(word_at(0, offset)) : std::nullopt, weight);
-    const Reach& reach = program_.inputs[0].reaches[axis];
-    const Coordinates& pitches = vector_.inputs[0].pitches;
-    if (reach.kind == Reach::Kind::taps) {
-      for (const Reach::Tap& tap : (*reach.taps)[at[axis]]) {
-        for_each_tap(at, visit, axis + 1,
-                     offset + tap.index * pitches[axis] + tap.lane * pitches.back(),
-                     weight * tap.weight, inside && tap.index != Reach::padding);
-      }
-      return;
-    }
-    const Count first = reach.kind == Reach::Kind::same ? at[axis] : 0;
-    for (Count index = first; index < first + reach.widest(); ++index) {
-      for_each_tap(at, visit, axis + 1, offset + index * pitches[axis], weight, inside);
-    }
-  }
-
   // The axes of a row are the innermost.
   template <class Visit>
   void for_each_row(std::vector<double>& values, const Visit& visit) const {
@@ -295,7 +224,7 @@ class Evaluator {
     return saturate(steps);
   }
 
-  std::vector<Word> quantised_mean() const {
+  std::vector<Word> quantised_mean() {
     const NumberFormat& x = program_.inputs[0].format;
     const NumberFormat& y = program_.output;
     const auto zero = static_cast<float>(y.zero + y.offset);
@@ -307,8 +236,8 @@ class Evaluator {
       Count whole_sum = 0;
       float real_sum = 0;
       float count = 0;
-      for_each_tap(at, [&](std::optional<Word> word, double) {
-        const Word value = word.value_or(x.zero) - x.zero;
+      for_each_tap(at, [&](std::optional<Count> offset, double) {
+        const Word value = offset ? *words_at(*offset, 1) - x.zero : 0;
         whole_sum += value;
         real_sum += static_cast<float>(value) * x.scale;
         ++count;
@@ -321,9 +250,6 @@ class Evaluator {
     return saturate(steps);
   }
 
-  const Vector& vector_;
-  const VectorProgram& program_;
-  const std::byte* scratchpad_;
   Count& overflows_;
 };
 

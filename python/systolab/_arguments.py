@@ -51,12 +51,12 @@ class Call:
         steps = [values] if isinstance(values, str) else values
         self.options.append(f"--vary={key}=" + ",".join(self.json(step) for step in steps))
 
-    def file(self, array: Any) -> str:
+    def file(self, array: Any, name: str = "array") -> str:
         if isinstance(array, (str, os.PathLike)):
             return str(os.fspath(array))
         import numpy as np
 
-        path = self.folder / f"array{next(self._numbers)}.npy"
+        path = self.folder / f"{name}{next(self._numbers)}.npy"
         np.save(path, array.detach().cpu() if hasattr(array, "detach") else array)
         return str(path)
 
@@ -64,9 +64,9 @@ class Call:
         if isinstance(inputs, Mapping):
             self.options += [f"--inputs={name}={self.file(each)}" for name, each in inputs.items()]
         elif inputs is not None:
-            self.options.append(f"--inputs={self.file(inputs)}")
+            self.options.append(f"--inputs={self.file(inputs, 'inputs')}")
         if labels is not None:
-            self.options.append(f"--labels={self.file(labels)}")
+            self.options.append(f"--labels={self.file(labels, 'labels')}")
 
     def add_workload(self, workload: Any, example: Any, inputs: Inputs | None) -> None:
         if hasattr(workload, "state_dict"):

@@ -49,6 +49,7 @@ void execute(const Arguments& arguments) {
     if (!arguments.has("out")) return;
   }
   const std::string file = arguments.text("out").value_or("animation.html");
+  claim_output(file);
   write_file(file, animation_page(film));
   if (!arguments.has("text")) print(fmt::format("Open {} in a browser.\n", file));
 }

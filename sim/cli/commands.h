@@ -44,6 +44,8 @@ inline auto* several(const char* name) { return po::value<Words>()->value_name(n
 
 // To standard output.
 void print(std::string_view text);
+// To standard error.
+void note(std::string_view message);
 
 extern const Subcommand run_command, sweep_command, explain_command, animate_command,
     compare_command, inspect_command, dram_command, testbench_command, scalesim_command,

@@ -22,7 +22,7 @@ std::string result_of(const Arguments& arguments, const std::string& name) {
           "{}: a stored result cannot take other settings; compare its experiment, or leave them "
           "out",
           name);
-    return read_file(path, Count{1} << 30);
+    return read_file(path, most_result_bytes);
   }
   Arguments one = arguments;
   one.positional = {name};
@@ -40,7 +40,10 @@ void execute(const Arguments& arguments) {
   for (const std::string& name : arguments.positional)
     results.push_back(result_of(arguments, name));
   const Comparison comparison(arguments.positional, results);
-  if (const auto file = arguments.text("out")) write_file(*file, comparison.page());
+  if (const auto file = arguments.text("out")) {
+    claim_output(*file);
+    write_file(*file, comparison.page());
+  }
   print(comparison.text());
 }
 

@@ -1,10 +1,13 @@
 #include "sim/cli/experiment_options.h"
 
 #include <boost/algorithm/string.hpp>
+#include <nlohmann/json.hpp>
 
 #include "sim/input/builtin.h"
+#include "sim/input/files.h"
 #include "sim/input/lines.h"
 #include "sim/input/yaml.h"
+#include "sim/report/json.h"
 
 namespace systolab {
 namespace {
@@ -26,6 +29,21 @@ Node gemm_workload(const std::string& sizes) {
   Node layers = Node::of_kind(Node::Kind::list);
   layers.items.push_back(std::move(layer));
   return layers;
+}
+
+// A result has its experiment in it, and may be far larger than a YAML file may.
+Node read_experiment(const std::string& name) {
+  if (examples.find(name)) return examples.load(Node::scalar(name));
+  if (name == "-") return parse_yaml(read_text("/dev/stdin"), {"experiment", {}});
+  const std::filesystem::path file = name;
+  if (file.extension() == ".json") {
+    const Json result = parse_result(read_file(file, most_result_bytes), name, false);
+    if (result.contains("schema") && result.contains("experiment"))
+      return parse_value(json_text(result["experiment"]), "experiment", {name, file.parent_path()});
+  }
+  Node document = load_yaml(file);
+  const Node* inner = document.find("experiment");
+  return inner != nullptr && document.find("schema") != nullptr ? *inner : document;
 }
 
 }  // namespace
@@ -69,12 +87,7 @@ Settings read_settings(const Arguments& arguments, const Words& file, Settings s
         (workloads.find(name) && !std::filesystem::exists(name))) {
       throw InputError("{0}: this is a workload, not an experiment; write --workload {0}", name);
     }
-    Node document = examples.find(name) ? examples.load(Node::scalar(name))
-                    : name == "-"       ? parse_yaml(read_text("/dev/stdin"), {"experiment", {}})
-                                        : load_yaml(name);
-    if (const Node* result = document.find("experiment");
-        result != nullptr && document.find("schema") != nullptr)
-      document = Node(*result);
+    Node document = read_experiment(name);
     if (preset) std::erase_if(document.items, [](const Node& item) { return item.key == "base"; });
     settings.apply(document);
   }

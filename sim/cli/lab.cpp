@@ -47,14 +47,19 @@ void check(const Arguments& arguments) {
     throw InputError(
         "--gradescope needs --lab, or a submission could choose the lab that it is graded on");
   const std::optional<lab::Lab> given = name ? std::optional(lab::load(*name)) : std::nullopt;
+  const auto save = [&](const lab::Grade& marks) {
+    if (!results) return;
+    claim_output(*results);
+    write_file(*results, lab::gradescope_json(marks));
+  };
   lab::Grade grade;
   try {
     grade = lab::grade(answers, given, arguments.text("id"));
   } catch (const InputError& error) {
-    if (results) write_file(*results, lab::gradescope_json({{}, error.what()}));
+    save({{}, error.what()});
     throw;
   }
-  if (results) write_file(*results, lab::gradescope_json(grade));
+  save(grade);
   print(lab::grade_text(grade));
   if (grade.points() < grade.most()) throw InputError("not every answer is right yet");
 }

@@ -1,46 +1,20 @@
 #include <malloc.h>
 
 #include <boost/program_options/parsers.hpp>
+#include <csignal>
 #include <cstring>
-#include <filesystem>
 #include <iostream>
 #include <sstream>
 
 #include "sim/cli/commands.h"
 #include "sim/cli/help.h"
+#include "sim/cli/progress.h"
 #include "sim/input/error.h"
+#include "sim/input/files.h"
 #include "sim/report/text.h"
 
 namespace systolab {
 namespace {
-
-// No output may replace another, or a file that the command line names as an input.
-void check_outputs(const po::parsed_options& parsed) {
-  namespace fs = std::filesystem;
-  const auto writes_file = [](const po::option& option) {
-    const std::string& key = option.string_key;
-    return key == "vcd" || key == "trace" || key == "dram-trace" || key == "save-outputs" ||
-           key == "save-commands";
-  };
-  for (const po::option& output : parsed.options) {
-    if (!writes_file(output) && output.string_key != "out") continue;
-    const fs::path file = output.value.at(0);
-    for (const po::option& other : parsed.options) {
-      if (&other == &output || other.value.empty()) continue;
-      const fs::path path = other.value[0];
-      std::error_code no_such_file;
-      const bool same = fs::equivalent(file, path, no_such_file) ||
-                        fs::equivalent(file, path / "result.json", no_such_file);
-      if ((same && fs::is_regular_file(file)) ||
-          (writes_file(output) && writes_file(other) &&
-           file.lexically_normal() == path.lexically_normal())) {
-        throw InputError(
-            "--{} {}: the command also uses that file for something else; give another name",
-            output.string_key, file.string());
-      }
-    }
-  }
-}
 
 void run_subcommand(const Subcommand& command, const Words& words) {
   const po::options_description options = options_of(command);
@@ -69,7 +43,7 @@ void run_subcommand(const Subcommand& command, const Words& words) {
   if (arguments.positional.size() < command.least_positional)
     throw InputError("an argument is missing; the usage is: systolab {} {}", command.name,
                      command.usage);
-  check_outputs(parsed);
+  const Ticker ticker;
   command.run(arguments);
 }
 
@@ -91,15 +65,29 @@ void dispatch(Words words) {
 }
 
 int report(std::string_view message, int status) {
-  std::istringstream lines{std::string(message)};
-  std::cerr << "systolab: ";
-  for (std::string line; std::getline(lines, line);) std::cerr << printable(line) << '\n';
+  note(message);
   return status;
+}
+
+// The signal then ends the process as it would have, so that a shell's loop ends too.
+void end_on(int signal) {
+  remove_partial_files();
+  Ticker::stop();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 }  // namespace
 
+void note(std::string_view message) {
+  Ticker::stop();
+  std::istringstream lines{std::string(message)};
+  std::cerr << "systolab: ";
+  for (std::string line; std::getline(lines, line);) std::cerr << printable(line) << '\n';
+}
+
 void print(std::string_view text) {
+  Ticker::stop();
   if (!(std::cout << text << std::flush))
     throw std::runtime_error(
         fmt::format("cannot write to standard output: {}", std::strerror(errno)));
@@ -114,6 +102,11 @@ int main(int argc, char** argv) {
   constexpr int retained_bytes = 32 << 20;
   mallopt(M_MMAP_THRESHOLD, retained_bytes);
   mallopt(M_TRIM_THRESHOLD, 2 * retained_bytes);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, systolab::end_on) == SIG_IGN)
+      std::signal(signal, SIG_IGN);  // as under nohup
+  }
+  std::signal(SIGXFSZ, SIG_IGN);  // a file that may not grow is then an error like a full disk
   try {
     systolab::dispatch({argv + 1, argv + argc});
     return 0;

@@ -1,4 +1,4 @@
-// A progress bar on standard error, if that is a terminal.
+// Progress on standard error, if that is a terminal.
 #pragma once
 
 #include <chrono>
@@ -7,6 +7,19 @@
 
 namespace systolab {
 
+// Once a command has taken a second, says how long it has, and how far it is if it has been told.
+class Ticker {
+ public:
+  Ticker();
+  ~Ticker() { stop(); }
+  Ticker(const Ticker&) = delete;
+  Ticker& operator=(const Ticker&) = delete;
+
+  static void tell(const char* unit, Count done, Count total);
+  static void stop();  // safe in a signal handler
+};
+
+// A sweep's.
 class ProgressBar {
  public:
   // `before` were done by an earlier run, and say nothing of the pace.

@@ -1,4 +1,7 @@
 #include "sim/cli/experiment_options.h"
+
+#include <nlohmann/json.hpp>
+#include "sim/cli/progress.h"
 #include "sim/cli/trace_options.h"
 #include "sim/compiler/schedule/text.h"
 #include "sim/report/csv.h"
@@ -9,6 +12,8 @@
 
 namespace systolab {
 namespace {
+
+namespace fs = std::filesystem;
 
 void add_options(po::options_description& options) {
   add_experiment_options(options);
@@ -24,62 +29,97 @@ void add_options(po::options_description& options) {
   add_trace_options(options);
 }
 
-void save_outputs(const Result& result, const Inference& inference, const std::string& given) {
-  const std::vector<Port>& ports = result.plan.network.outputs;
-  const auto named = std::ranges::find_if(
-      ports, [&](const Port& port) { return given.starts_with(port.name + "="); });
-  if (named == ports.end()) return write_npy(given, inference.outputs[0]);
-  write_npy(given.substr(named->name.size() + 1), inference.outputs[named - ports.begin()]);
+// An output of the network, and the file for it.
+std::vector<std::pair<std::size_t, std::string>> outputs_to_save(const Arguments& arguments,
+                                                                 const Network& network) {
+  std::vector<std::pair<std::size_t, std::string>> files;
+  for (const std::string& given : arguments.all("save-outputs")) {
+    const auto named = std::ranges::find_if(
+        network.outputs, [&](const Port& port) { return given.starts_with(port.name + "="); });
+    named == network.outputs.end()
+        ? files.emplace_back(0, given)
+        : files.emplace_back(named - network.outputs.begin(), given.substr(named->name.size() + 1));
+  }
+  return files;
 }
 
-void save_weights(const Inference& inference, const std::filesystem::path& folder) {
+void save_weights(const Inference& inference, const fs::path& folder) {
   for (auto [name, array] : inference.parameters) {
     std::ranges::replace(name, '/', '_');  // as ONNX's names have
     write_npy(folder / (name + ".npy"), array);
   }
 }
 
+// Whatever would keep a file from being written is found now, and not after the work.
+void check_outputs(const Arguments& arguments, const Experiment& experiment,
+                   const Network& network) {
+  if (arguments.has("save-weights") &&
+      (experiment.mode != Mode::training || !arguments.has("inputs")))
+    throw InputError(
+        "--save-weights is for what was learnt; add {}",
+        experiment.mode == Mode::training ? "--inputs and --labels" : "`mode: training`");
+  if (arguments.has("save-commands") && experiment.mapping.has_commands)
+    throw InputError(
+        "--save-commands writes the mapper's commands, and this run has your own; leave one out");
+  std::vector<fs::path> files;
+  if (const auto folder = arguments.text("save-weights")) make_folder(*folder);
+  if (const std::optional<fs::path> folder = arguments.text("out")) {
+    make_folder(*folder);
+    files = {*folder / "layers.csv", *folder / "report.html"};
+    std::error_code absent;  // a result may be run again in its own place
+    if (arguments.positional.empty() ||
+        !fs::equivalent(arguments.positional[0], *folder / "result.json", absent))
+      files.push_back(*folder / "result.json");
+  }
+  for (const char* option : {"save-commands", "vcd", "trace", "dram-trace"}) {
+    if (const auto file = arguments.text(option)) files.emplace_back(*file);
+  }
+  for (const auto& output : outputs_to_save(arguments, network)) files.emplace_back(output.second);
+  for (const fs::path& file : files) {
+    claim_output(file);
+    if (!fs::exists(fs::symlink_status(file)) || fs::is_directory(file))
+      const OutputFile attempt(file);
+  }
+}
+
 void execute(const Arguments& arguments) {
   const Experiment experiment = read_one_point(arguments).resolve();
   RunOptions options = read_values(arguments);
-  const std::optional<std::filesystem::path> folder = arguments.text("out");
-  if (folder) make_folder(*folder);
-  const std::optional<std::filesystem::path> weights = arguments.text("save-weights");
-  if (weights && (experiment.mode != Mode::training || options.inputs.empty()))
-    throw InputError(
-        "--save-weights is for what was learnt; add `mode: training`, --inputs and --labels");
-  if (weights) make_folder(*weights);
   const Network network = load_workload(experiment.workload(), experiment.skip_unsupported);
-  Timeline timeline;
-  if (folder) options.probes.commands = [&](const CommandSpan& span) { timeline.add(span); };
   Plan plan = plan_for(experiment, network);
-  Traces traces(arguments, experiment, plan, options.probes);
+  check_outputs(arguments, experiment, network);
 
-  std::optional<OutputFile> commands;
-  if (const auto file = arguments.text("save-commands")) {
-    if (experiment.mapping.has_commands)
-      throw InputError(
-          "--save-commands writes the mapper's commands, and this run has your own; leave one out");
-    commands.emplace(*file);
-  }
+  const std::optional<fs::path> folder = arguments.text("out");
+  Timeline timeline;
+  options.on_batch = [](Count done, Count batches) { Ticker::tell("batch", done, batches); };
+  options.probes.commands = [&, layers = std::ssize(plan.network.layers)](const CommandSpan& span) {
+    Ticker::tell("layer", span.layer, layers);
+    if (folder) timeline.add(span);
+  };
+  Traces traces(arguments, experiment, plan, options.probes);
   const Result result = run(experiment, network, std::move(plan), options);
-  const std::string json = folder || arguments.has("json") ? result_json(result) : "";
-  if (commands) {
-    write_schedule(commands->stream(), result.plan, experiment);
-    commands->commit();
-  }
-  traces.commit();
-  if (result.inference) {
-    if (weights) save_weights(*result.inference, *weights);
-    for (const std::string& given : arguments.all("save-outputs"))
-      save_outputs(result, *result.inference, given);
-  }
+
+  // The results go first, since they are the smallest and the dearest.
+  Json json = folder || arguments.has("json") ? to_json(result) : Json();
+  const std::string text = json_text(json);
   if (folder) {
-    write_file(*folder / "result.json", json);
+    write_file(*folder / "result.json", text);
     write_file(*folder / "layers.csv", result_csv(result));
-    write_file(*folder / "report.html", run_page(result, timeline));
+    write_file(*folder / "report.html",
+               run_page(result.plan.network.name, std::move(json), timeline));
   }
-  print(arguments.has("json") ? json : result_text(result));
+  if (const auto& inference = result.inference) {
+    for (const auto& [output, file] : outputs_to_save(arguments, network))
+      write_npy(file, inference->outputs[output]);
+    if (const auto weights = arguments.text("save-weights")) save_weights(*inference, *weights);
+  }
+  print(arguments.has("json") ? text : result_text(result));
+  traces.commit();
+  if (const auto file = arguments.text("save-commands")) {
+    OutputFile commands(*file);
+    write_schedule(commands.stream(), result.plan, experiment);
+    commands.commit();
+  }
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 // `scalesim` and `convert`, which read SCALE-Sim's files.
-#include <iostream>
 #include <map>
 
 #include "sim/cli/experiment_options.h"
@@ -35,19 +34,13 @@ void add_convert_options(po::options_description& options) {
   options.add_options()("out", one("FILE.yaml"), "write it there, instead of printing it");
 }
 
-std::string value_of(const Arguments& arguments, const char* option) {
-  return arguments.options[option].as<std::string>();
-}
-
-void note(const std::string& text) { std::cerr << "systolab: " << printable(text) << '\n'; }
-
 std::pair<scalesim::Config, Topology> read_files(const Arguments& arguments) {
-  scalesim::Config config = scalesim::read_config(value_of(arguments, "config"));
-  Topology topology = read_topology(value_of(arguments, "topology"));
+  scalesim::Config config = scalesim::read_config(*arguments.text("config"));
+  Topology topology = read_topology(*arguments.text("topology"));
   if (const auto type = arguments.text("input-type");
       type && (typed(*type, "-i").as_choice({"conv", "gemm"}) == 1) != topology[0].is_gemm) {
     throw InputError("-i {}: the header of {} is of the other kind; leave -i out", *type,
-                     value_of(arguments, "topology"));
+                     *arguments.text("topology"));
   }
   if (arguments.has("layout")) config.idle.emplace_back("the layout file");
   return {std::move(config), std::move(topology)};
@@ -58,30 +51,15 @@ void name_idle_settings(const scalesim::Config& config) {
     note("these have no effect here: " + join({config.idle.begin(), config.idle.end()}));
 }
 
-std::vector<Count> shape_of(const TopologyLayer& layer) {
-  const auto& [height, width] = std::tie(layer.height, layer.width);
-  return {height.input,
-          height.kernel,
-          height.stride,
-          width.input,
-          width.kernel,
-          width.stride,
-          layer.depthwise ? 1 : layer.channels,
-          layer.filters,
-          layer.batch,
-          layer.kept,
-          layer.block};
-}
-
 void run_topology(const Arguments& arguments) {
-  const bool traces = typed(value_of(arguments, "save-traces"), "-s").as_choice({"Y", "N"}) == 0;
+  const bool traces = typed(*arguments.text("save-traces"), "-s").as_choice({"Y", "N"}) == 0;
   auto [config, topology] = read_files(arguments);
   if (!config.sparsity &&
       std::ranges::any_of(topology, [](const auto& layer) { return layer.kept < layer.block; }))
     config.idle.emplace_back("the Sparsity column (SparsitySupport is off)");
   name_idle_settings(config);
 
-  std::map<std::vector<Count>, scalesim::LayerRun> runs;  // layers of one shape share theirs
+  std::map<TopologyShape, scalesim::LayerRun> runs;  // layers of one shape share theirs
   scalesim::Layers layers;
   Table table("rlrrrrr");
   table.add(
@@ -95,7 +73,7 @@ void run_topology(const Arguments& arguments) {
     if (first + copies > most_layers)
       layer.name.fail("with a layer for each DP channel, this is past the limit of {} layers",
                       most_layers);
-    const scalesim::LayerRun& run = runs.try_emplace(shape_of(layer), config, layer).first->second;
+    const scalesim::LayerRun& run = runs.try_emplace(layer, config, layer).first->second;
     layers.insert(layers.end(), copies, &run);
     cycles += copies * run.cycles;
     whole_cycles += copies * run.whole_cycles;
@@ -112,7 +90,7 @@ void run_topology(const Arguments& arguments) {
   table.add({"", "total", grouped(cycles), grouped(cycles - std::ssize(layers)), "", "",
              grouped(whole_cycles)});
 
-  const auto folder = std::filesystem::path(value_of(arguments, "path")) / config.run_name;
+  const auto folder = std::filesystem::path(*arguments.text("path")) / config.run_name;
   make_folder(folder);
   write_reports(layers, folder);
   if (traces) write_traces(layers, config, folder);
@@ -141,6 +119,7 @@ void convert(const Arguments& arguments) {
   Node experiment = config.machine(stalls);
   experiment.set("workload", std::move(workload));
   const auto file = arguments.text("out");
+  if (file) claim_output(*file);
   file ? write_file(*file, to_yaml(experiment)) : print(to_yaml(experiment));
 }
 

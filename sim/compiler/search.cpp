@@ -134,6 +134,11 @@ class Search {
     work_.pass_bytes[Operand::output] = bytes(m * n, problem.bits[Operand::output]);
     const double stored = bytes(m * n, problem.stored_bits);
     outputs_ = problem.size[Loop::group] * m * n;
+    const DramConfig& dram = experiment.machine.dram;
+    sums_would_fill_dram_ =
+        dram.kind == DramKind::banked &&
+        2 * work_.pass_bytes[Operand::output] * static_cast<double>(problem.cores) >
+            static_cast<double>(dram.device.capacity_bytes() * dram.channels);
     if (problem.output_to_dram) work_.stored_bytes = stored * problem.packed[Operand::output];
     if (problem.output_on_chip)
       work_.move_cycles = experiment.machine.on_chip_cycles(outputs_, static_cast<Count>(stored));
@@ -294,6 +299,9 @@ class Search {
                                          : !is_distinct(index, work_.tiles()))
         continue;
       const Estimate least = bound(work_, mapping_.order, pipe_);
+      if (least.loaded_bytes[Operand::output] > 0 && sums_would_fill_dram_ &&
+          !(pin_ && pin_->order))
+        continue;
       const double avoidable = std::max(0.0, 1 - compulsory_bytes_ / least.dram_bytes);
       const double handicap = 1 + tile_handicap * log_steps + traffic_handicap * avoidable;
       const double other_pj = counters ? energy_(with_traffic(*counters, least)) : 0;
@@ -391,6 +399,7 @@ class Search {
   const double pj_per_cycle_ = energy_ ? energy_({.cycles = {{0, 0, 1, 0}}}) : 0;
   Count outputs_ = 0;
   double compulsory_bytes_ = 0;
+  bool sums_would_fill_dram_ = false;  // or half of it, if they spilled
 
   // The candidate under consideration.
   Mapping mapping_;

@@ -130,6 +130,13 @@ void Settings::set(const std::string& path, const Node& value) {
   }
   const auto in_section = [&](const Key& key) { return key.path.starts_with(path + "."); };
   if (std::ranges::none_of(keys(), in_section)) refuse_unknown(path, value);
+  if (value.is_scalar() && value.text.find(':') == std::string::npos) {
+    Names below;
+    for (const Key& key : keys()) {
+      if (in_section(key)) below.push_back(key.path);
+    }
+    value.fail("this is a section; set one of {}", join(below));
+  }
   if (value.find("size") && (value.find("rows") || value.find("cols"))) {
     value.at("size").fail("this sets rows and cols too; keep one or the other");
   }

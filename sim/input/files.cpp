@@ -2,7 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <set>
 
 #include "sim/input/node.h"
 
@@ -10,13 +13,40 @@ namespace systolab {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::array<std::atomic<const char*>, 16> partial_files;
+
+// False if it has been noted before.
+bool note_use(const fs::path& file) {
+  static std::set<fs::path> used;
+  std::error_code unresolved;
+  return used.insert(fs::weakly_canonical(fs::absolute(file, unresolved), unresolved)).second;
+}
+
+void exchange_partial_file(const char* old, const char* next) {
+  const auto entry = std::find(partial_files.begin(), partial_files.end(), old);
+  if (entry != partial_files.end()) *entry = next;
+}
+
+}  // namespace
+
 std::ifstream open_file(const fs::path& file) {
   std::error_code ignored;
   if (fs::is_directory(file, ignored))
     throw InputError("{}: this is a folder; name a file", file.string());
   std::ifstream in(file, std::ios::binary);
   if (!in) throw InputError("{}: cannot be read: {}", file.string(), std::strerror(errno));
+  note_use(file);
   return in;
+}
+
+void claim_output(const fs::path& file) {
+  std::error_code ignored;
+  const bool is_device = fs::exists(file, ignored) && !fs::is_regular_file(file, ignored);
+  if (!note_use(file) && !is_device)
+    throw InputError("{}: the command also uses that file for something else; give another name",
+                     file.string());
 }
 
 std::string read_file(const fs::path& file, Count most_bytes) {
@@ -41,14 +71,24 @@ OutputFile::OutputFile(fs::path file) : file_(std::move(file)) {
   std::error_code ignored;
   if (!fs::exists(file_, ignored) || fs::is_regular_file(fs::symlink_status(file_, ignored))) {
     partial_ = fmt::format("{}.{}.partial", file_.string(), getpid());
+    exchange_partial_file(nullptr, partial_.c_str());
   }
   stream_.open(partial_.empty() ? file_ : partial_, std::ios::binary);
-  if (!stream_) throw InputError("{}: cannot be written: {}", file_.string(), std::strerror(errno));
+  if (stream_) return;
+  exchange_partial_file(partial_.c_str(), nullptr);
+  throw InputError("{}: cannot be written: {}", file_.string(), std::strerror(errno));
 }
 
 OutputFile::~OutputFile() {
   std::error_code ignored;
   if (!partial_.empty()) fs::remove(partial_, ignored);
+  exchange_partial_file(partial_.c_str(), nullptr);
+}
+
+void remove_partial_files() {
+  for (const char* name : partial_files) {
+    if (name != nullptr) unlink(name);
+  }
 }
 
 void OutputFile::commit() {

@@ -13,6 +13,10 @@ namespace systolab {
 std::ifstream open_file(const std::filesystem::path& file);
 std::string read_file(const std::filesystem::path& file, Count most_bytes);
 
+// For an output that the user named. Throws an InputError if this process has read the file, or has
+// claimed it already.
+void claim_output(const std::filesystem::path& file);
+
 // A file that appears, whole, on commit(). Until then, and on any error, the old one stays.
 class OutputFile {
  public:
@@ -28,6 +32,9 @@ class OutputFile {
   std::filesystem::path file_, partial_;
   std::ofstream stream_;
 };
+
+// Those of every OutputFile that is open. Safe in a signal handler.
+void remove_partial_files();
 
 // A new folder, which goes away again with all that is in it.
 class TemporaryFolder {

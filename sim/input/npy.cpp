@@ -9,6 +9,7 @@
 
 #include "sim/input/error.h"
 #include "sim/input/files.h"
+#include "sim/input/node.h"
 
 // xtensor's public loader must be told the element type beforehand and takes a short file for a
 // whole one, so its header functions are called directly.
@@ -132,6 +133,10 @@ PackedArray read_npy(const std::filesystem::path& file, bool with_values) {
         file.string(), shape_text(array.shape), bytes, held);
   }
   if (!with_values) return array;
+  constexpr Count most_bytes = Count{8} << 30;
+  if (bytes > most_bytes)
+    throw InputError("{}: its {} MiB are past the limit of {}; give fewer samples at a time",
+                     file.string(), bytes >> 20, bytes_text(most_bytes));
   array.bytes.resize(bytes);
   in.read(array.bytes.data(), bytes);
   if (column_major) array.bytes = from_column_major(array);

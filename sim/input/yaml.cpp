@@ -10,7 +10,7 @@ namespace systolab {
 namespace {
 
 constexpr int most_depth = 64;
-constexpr Count most_nodes = 1'000'000;  // with every alias written out
+constexpr Count most_repeated = 300'000;  // values that aliases may add
 
 class Converter {
  public:
@@ -18,6 +18,7 @@ class Converter {
       : source_(std::make_shared<const Source>(std::move(source))), with_lines_(with_lines) {}
 
   Node parse(const std::string& text, const std::string& path) {
+    nodes_ = -std::ssize(text);  // no value is shorter than a byte
     try {
       const std::vector<YAML::Node> documents = YAML::LoadAll(text);
       for (std::size_t i = 1; i < documents.size(); ++i) {
@@ -30,7 +31,8 @@ class Converter {
       at(error.mark, path)
           .fail("this is not valid YAML ({}); {}", error.msg,
                 tabs ? "indent with spaces, not tabs"
-                     : "check the indentation, brackets and quotes up to here");
+                     : "check the indentation, brackets, quotes and the space after each colon, up "
+                       "to here");
     }
   }
 
@@ -45,13 +47,14 @@ class Converter {
 
   Node convert(const YAML::Node& yaml, std::string path, int depth) {
     Node node = at(yaml.Mark(), std::move(path));
-    if (depth > most_depth || ++nodes_ > most_nodes) {
+    if (depth > most_depth)
       at(yaml.Mark(), "")
-          .fail(
-              "with its aliases written out, this nests more than {} deep or has more than {} "
-              "values",
-              most_depth, most_nodes);
-    }
+          .fail("with its aliases written out, this nests more than {} deep", most_depth);
+    // Long texts count for more, since each copy is a whole one.
+    nodes_ += 1 + (std::ssize(node.path) + (yaml.IsScalar() ? std::ssize(yaml.Scalar()) : 0)) / 256;
+    if (nodes_ > most_repeated)
+      at(yaml.Mark(), "")
+          .fail("with its aliases written out, this has more than {} values", most_repeated);
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
       node.text = yaml.Scalar();

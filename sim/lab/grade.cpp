@@ -10,9 +10,24 @@
 namespace systolab::lab {
 namespace {
 
+// The answer without spaces or the question's unit, which may be spelt in several ways.
+std::string bare(const Node& answer, const Node* unit) {
+  std::string text = boost::replace_all_copy(answer.as_text(), "×", "x");
+  std::erase(text, ' ');
+  if (unit == nullptr) return text;
+  for (const Node& spelling : unit->is_list() ? unit->items : std::vector{*unit}) {
+    if (boost::iends_with(text, spelling.as_text()))
+      return text.substr(0, text.size() - spelling.text.size());
+  }
+  return text;
+}
+
 // Numbers are copied from systolab's tables, as in 12,345 and 87.5% and 2.25x.
-double number_in(Node answer) {
-  std::string text = boost::trim_right_copy_if(answer.as_text(), boost::is_any_of("%x "));
+double number_in(Node answer, const Node* unit) {
+  std::string text = bare(answer, unit);
+  if (text.find_first_of("0123456789") != std::string::npos &&
+      std::isdigit(static_cast<unsigned char>(text.back())) == 0 && text.back() != '.')
+    answer.fail("`{}` is not in the unit that is asked for; give the number alone", answer.text);
   std::vector<std::string> groups;
   boost::split(groups, text.substr(0, text.find('.')), boost::is_any_of(","));
   if (!text.starts_with('0') &&
@@ -71,22 +86,32 @@ class Marker {
     entry.text = entry.key;
     return bench_.number(entry);
   }
-  double give_hint(const Node& hint) {
-    say(bench_.text(hint));
+  double give_hint(const Node& hint) { return give_hint(bench_.text(hint)); }
+  double give_hint(const std::string& hint) {
+    say(hint);
     has_hint_ = true;
     return 0;
   }
 
   double value() {
-    const double given = submitted([&] { return number_in(*answer_); });
+    const Node* unit = question_.find("unit");
+    const double given = submitted([&] { return number_in(*answer_, unit); });
     const Node* tolerance = question_.find("tolerance");
     const auto matches = [&](double right) {
       return std::abs(given - right) <=
              std::abs(right) * (tolerance ? tolerance->as_number(0, 1) : 1e-12);
     };
-    if (matches(bench_.number(question_.at("value")))) return 1;
+    const double right = bench_.number(question_.at("value"));
+    if (matches(right)) return 1;
     for (const Node& mistake : hints("mistakes")) {
       if (matches(value_of_key(mistake))) return give_hint(mistake);
+    }
+    if (unit && unit->text == "%" && matches(right / 100)) return give_hint("Give it in percent.");
+    if (unit && unit->text == "x" && matches(1 / right))
+      return give_hint("That is the ratio the other way round.");
+    for (const int digits : {1, 2, 3}) {
+      if (tolerance && given == std::stod(fmt::format("{:.{}g}", right, digits)))
+        return give_hint("That is close: give more digits.");
     }
     return 0;
   }
@@ -98,7 +123,11 @@ class Marker {
       names.emplace_back(option.key);
       costs.push_back(bench_.number(option));
     }
-    const double chosen = costs[submitted([&] { return answer_->as_choice(names); })];
+    const double chosen = costs[submitted([&] {
+      Node answer = *answer_;
+      answer.text = bare(answer, question_.find("unit"));
+      return answer.as_choice(names);
+    })];
     return chosen == std::ranges::min(costs) ? 1 : 0;
   }
 

@@ -51,8 +51,8 @@ void check(const Node& definition) {
   for (const Node& question : definition.at("questions").entries()) {
     Names keys{"ask", "points", "hint"};
     const Names own =
-        question.find("value")   ? Names{"value", "tolerance", "mistakes"}
-        : question.find("least") ? Names{"least"}
+        question.find("value")   ? Names{"value", "unit", "tolerance", "mistakes"}
+        : question.find("least") ? Names{"least", "unit"}
         : question.find("verilog")
             ? Names{"verilog", "experiment", "check"}
             : Names{"require", "score", "report", "leaderboard", "value", "least", "verilog"};

@@ -38,6 +38,16 @@ void check_line(const Node& line, const std::string& code) {
   }
 }
 
+// The grader's cases have other values than the student's, but the same numbers and kinds.
+std::string case_named_in(const std::string& verdict, const std::filesystem::path& folder) {
+  const std::size_t at = verdict.find("(case ");
+  if (at == std::string::npos) return "";
+  const std::string cases = read_file(folder / "cases.txt", 1 << 26);
+  const std::size_t start = cases.find(fmt::format("Case {},", std::atoi(&verdict[at + 6])));
+  if (start == std::string::npos) return "";
+  return ", in c" + cases.substr(start + 1, cases.find(':', start) - start - 1);
+}
+
 }  // namespace
 
 std::string plain_verilog(const std::filesystem::path& file) {
@@ -83,7 +93,8 @@ std::string try_verilog(const Files& sources, const Settings& settings, bool che
       verdict == std::string::npos
           ? said.substr(0, said.find('\n'))
           : said.substr(verdict, said.find_first_of("(\n", verdict) - verdict);
-  return first.empty() || succeeded ? "The simulation did not end." : boost::trim_copy(first) + ".";
+  if (first.empty() || succeeded) return "The simulation did not end.";
+  return boost::trim_copy(first) + case_named_in(said, folder.path()) + ".";
 }
 
 }  // namespace systolab::lab

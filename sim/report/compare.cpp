@@ -76,7 +76,7 @@ Comparison::Comparison(std::vector<std::string> result_names, const std::vector<
   std::set<std::string> keys;
   for (std::size_t i = 0; i < texts.size(); ++i) {
     try {
-      const Json& result = results.emplace_back(Json::parse(texts[i]));
+      const Json& result = results.emplace_back(parse_result(texts[i], names[i], true));
       flatten(result.at("experiment"), "", experiments[i]);
       if (result.at("total").contains("partial")) names[i] += " (partial)";
       for (const Json& layer : result.at("layers"))

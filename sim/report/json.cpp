@@ -96,6 +96,21 @@ Json to_json(const Result& result) {
   return json;
 }
 
+Json parse_result(const std::string& text, const std::string& name, bool with_layers) {
+  constexpr int most_depth = 64;
+  Json json = Json::parse(
+      text,
+      [&](int depth, Json::parse_event_t event, const Json& value) {
+        if (depth > most_depth)
+          throw InputError("{}: this nests more than {} deep, as no result does", name, most_depth);
+        return with_layers || depth != 1 || event != Json::parse_event_t::key || value != "layers";
+      },
+      false);
+  if (json.is_object() && json.value("schema", Json(schema)) != schema)
+    throw InputError("{}: this result is from a later version of systolab; use that", name);
+  return json;
+}
+
 std::string json_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -9,9 +9,13 @@
 namespace systolab {
 
 using Json = nlohmann::ordered_json;
+inline constexpr Count most_result_bytes = Count{1} << 30;
 
 Json to_json(const Node& node);
 Json to_json(const Result& result);
+// Not an object, for text that is not JSON. Without `with_layers`, a result's
+// rows are passed over.
+Json parse_result(const std::string& text, const std::string& name, bool with_layers);
 std::string json_text(const Json& json);
 
 std::string result_json(const Result& result);

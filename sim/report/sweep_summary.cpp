@@ -19,6 +19,10 @@ SweepSummary::SweepSummary(const Sweep& sweep, std::vector<std::string> keys)
     : keys_(std::move(keys)) {
   for (const Node& name : sweep.minimized) objectives_.push_back({find_sweep_metric(name), 1});
   for (const Node& name : sweep.maximized) objectives_.push_back({find_sweep_metric(name), -1});
+  for (std::size_t i = 0; i < keys_.size(); ++i) {
+    if (keys_[i] == "workload" || (keys_[i] == "batch" && objectives_.empty()))
+      work_keys_.push_back(i);
+  }
   if (!objectives_.empty()) return;
   for (const char* name : {"latency", "energy", "area"})
     objectives_.push_back({find_sweep_metric(Node::scalar(name)), 1});
@@ -47,12 +51,23 @@ void SweepSummary::add(Count point, const std::vector<std::string_view>& cells) 
     if (std::from_chars(cell.begin(), cell.end(), value).ec != std::errc{}) return;
     design.costs.push_back(objective.sign * value);
   }
-  if (std::ranges::any_of(front_, [&](const Design& other) { return is_no_worse(other, design); }))
+  std::string work;
+  for (const std::size_t key : work_keys_) work.append(cells[key]).append("\t");
+  const auto [known, is_new] = front_of_.try_emplace(work, fronts_.size());
+  std::vector<Design>& front = is_new ? fronts_.emplace_back() : fronts_[known->second];
+  if (std::ranges::any_of(front, [&](const Design& other) { return is_no_worse(other, design); }))
     return;
-  std::erase_if(front_, [&](const Design& other) { return is_no_worse(design, other); });
+  std::erase_if(front, [&](const Design& other) { return is_no_worse(design, other); });
   design.settings.assign(cells.begin(), cells.begin() + std::ssize(keys_));
-  front_.insert(std::ranges::upper_bound(front_, design.costs, {}, &Design::costs),
-                std::move(design));
+  front.insert(std::ranges::upper_bound(front, design.costs, {}, &Design::costs),
+               std::move(design));
+}
+
+std::vector<SweepSummary::Design> SweepSummary::front() const {
+  std::vector<Design> all;
+  for (const std::vector<Design>& front : fronts_)
+    all.insert(all.end(), front.begin(), front.end());
+  return all;
 }
 
 std::vector<std::string> SweepSummary::cells_of(const std::string& label,
@@ -77,7 +92,9 @@ std::string SweepSummary::text() const {
   if (ok_ > 0) text += "Bound by: " + bounds + ".\n";
   if (bounds_.contains("bandwidth"))
     text += "Where bandwidth is the bound, a larger array on the same DRAM is no faster.\n";
-  if (front_.empty()) return text + "No point meets the constraints and has every objective.\n";
+  const std::vector<Design> designs = front();
+  if (fronts_.size() > 1) text += "Points are ranked only against those that do the same work.\n";
+  if (designs.empty()) return text + "No point meets the constraints and has every objective.\n";
 
   Table table(std::string(keys_.size() + 1, 'l') + std::string(objectives_.size(), 'r') + "ll");
   std::vector<std::string> heading{""};
@@ -87,20 +104,20 @@ std::string SweepSummary::text() const {
   heading.insert(heading.end(), {"bound", "experiment"});
   table.add(heading);
   table.add_rule();
-  for (std::size_t i = 0; i < objectives_.size(); ++i) {
+  for (std::size_t i = 0; i < objectives_.size() && fronts_.size() == 1; ++i) {
     table.add(cells_of(
         "Best " + heading[keys_.size() + 1 + i],
-        std::ranges::min(front_, {}, [i](const Design& design) { return design.costs[i]; })));
+        std::ranges::min(designs, {}, [i](const Design& design) { return design.costs[i]; })));
   }
-  table.add_rule();
-  const std::size_t shown = std::min(front_.size(), most_shown);
+  if (fronts_.size() == 1) table.add_rule();
+  const std::size_t shown = std::min(designs.size(), most_shown);
   for (std::size_t i = 0; i < shown; ++i)
     table.add(cells_of(i == 0 ? "Pareto front" : "",
-                       front_[shown > 1 ? i * (front_.size() - 1) / (shown - 1) : 0]));
+                       designs[shown > 1 ? i * (designs.size() - 1) / (shown - 1) : 0]));
   return text + "\n" + table.text() +
-         (shown < front_.size()
+         (shown < designs.size()
               ? fmt::format("These are {} of the front's {} designs, evenly spaced.\n", shown,
-                            front_.size())
+                            designs.size())
               : "");
 }
 

@@ -26,7 +26,7 @@ class SweepSummary {
 
   const std::vector<Objective>& objectives() const { return objectives_; }
   // Of designs that tie on every objective, only the first.
-  const std::vector<Design>& front() const { return front_; }
+  std::vector<Design> front() const;
   std::string text() const;
 
   static std::string file_of(Count point);
@@ -36,7 +36,10 @@ class SweepSummary {
 
   std::vector<std::string> keys_;
   std::vector<Objective> objectives_;
-  std::vector<Design> front_;
+  // One network's latency says nothing of another's, so each work has a front of its own.
+  std::vector<std::size_t> work_keys_;
+  std::map<std::string, std::size_t> front_of_;
+  std::vector<std::vector<Design>> fronts_;
   std::map<std::string, Count> bounds_;
   Count ok_ = 0, excluded_ = 0, failed_ = 0;
   std::string first_failure_;

@@ -1,5 +1,6 @@
 #include "sim/report/terminal.h"
 
+#include "sim/report/idle_settings.h"
 #include "sim/report/metrics.h"
 #include "sim/report/text.h"
 
@@ -120,6 +121,7 @@ std::string summary_text(const Result& result) {
     }
     if (!inference->note.empty()) table.add({"Note", inference->note});
   }
+  for (const std::string& note : idle_settings(result)) table.add({"Note", note});
   const std::vector<std::string>& skipped = result.plan.network.skipped;
   if (!skipped.empty())
     table.add(

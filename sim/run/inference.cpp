@@ -84,6 +84,8 @@ Outcome infer(Plan& plan, const Experiment& experiment, const Network& network,
   Outcome outcome;
   Ledger sums(plan.network.layers.size());
   for (Count sample = 0; sample < host.samples(); sample += experiment.batch) {
+    if (options.on_batch)
+      options.on_batch(sample / experiment.batch, ceil_div(host.samples(), experiment.batch));
     const bool is_reported = sample == 0 && !is_timed_apart;
     Probes probes = host.probes(sample, is_reported ? options.probes : Probes{});
     probes.load = [&](std::byte* dram) {

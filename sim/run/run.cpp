@@ -30,6 +30,22 @@ void check_size(const Experiment& experiment, const Network& network) {
   }
 }
 
+// The register level holds each tile's operands as words, with or without values.
+void check_register_level(const Plan& plan) {
+  constexpr double most_elements = 0x1p28;
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    const Op& op = plan.network.ops[index];
+    const auto [m, k, n] = gemm_shape(plan.steps[index].mapping.tile).items;
+    const double elements = static_cast<double>(m) * static_cast<double>(k + n) +
+                            static_cast<double>(k) * static_cast<double>(n);
+    if (std::holds_alternative<MatrixOp>(op.work) && elements > most_elements)
+      throw InputError(
+          "{}: its tiles of {:.3g} elements are past the register level's limit of 2^28; use "
+          "smaller scratchpads, or `detail: event`",
+          plan.network.layers[op.layer].origin, elements);
+  }
+}
+
 // A transfer of the next layer's first weights needs a slot beside this layer's.
 PerOperand<Count> peak_occupancy(const Plan& plan) {
   PerOperand<Count> peak;
@@ -79,6 +95,8 @@ Result run(const Experiment& experiment, const Network& network, const RunOption
 
 Result run(const Experiment& experiment, const Network& network, Plan plan,
            const RunOptions& options) {
+  if (experiment.machine.detail == Detail::registers || options.probes.frames.show)
+    check_register_level(plan);
   Outcome outcome = options.inputs.empty()
                         ? Outcome{simulate(plan, experiment.machine, options.probes)}
                     : experiment.mode == Mode::training ? train(plan, experiment, options)

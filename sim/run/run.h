@@ -11,7 +11,8 @@ namespace systolab {
 struct RunOptions {
   std::vector<Feed> inputs;  // none for timing only
   std::optional<Feed> labels;
-  Probes probes;  // they see the first batch
+  Probes probes;                                            // they see the first batch
+  std::function<void(Count done, Count batches)> on_batch;  // with inputs
 };
 
 Result run(const Experiment& experiment, const Network& network, const RunOptions& options = {});

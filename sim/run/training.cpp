@@ -96,6 +96,9 @@ Outcome train(Plan& plan, const Experiment& experiment, const RunOptions& option
   for (Count epoch = 0; epoch < experiment.training.epochs; ++epoch) {
     for (PackedArray& output : host.outputs) output.bytes.clear();
     for (Count sample = 0; sample < samples; sample += experiment.batch) {
+      if (options.on_batch)
+        options.on_batch((epoch * samples + sample) / experiment.batch,
+                         experiment.training.epochs * samples / experiment.batch);
       const bool is_reported = epoch + sample == 0;
       Probes probes = host.probes(sample, is_reported ? options.probes : Probes{});
       probes.unload = [&](const std::byte* dram) {

@@ -10,7 +10,7 @@ namespace {
 // Without its zeros a sparse layer is no convolution, so it runs as the GEMM that is left.
 TopologyLayer as_simulated(const Schedule& schedule) {
   if (schedule.layer().kept == schedule.layer().block) return schedule.layer();
-  TopologyLayer gemm{schedule.layer().name, true};
+  TopologyLayer gemm{{true}, schedule.layer().name};
   gemm.height.input = schedule.shape()[Dim::m];
   gemm.channels = schedule.shape()[Dim::k];
   gemm.filters = schedule.shape()[Dim::n];

@@ -136,7 +136,7 @@ TopologyLayer read_layer(const Node& line, const Cells& cells, const Header& hea
   for (std::size_t i = 1; i < columns.size(); ++i)
     sizes.push_back(part_of(line, cells[i], std::string(columns[i])).as_integer(1, largest));
 
-  TopologyLayer layer{part_of(line, cells[0], ""), header.is_gemm};
+  TopologyLayer layer{{header.is_gemm}, part_of(line, cells[0], "")};
   if (header.is_gemm) {
     layer.height.input = sizes[0];
     layer.filters = sizes[1];

@@ -91,6 +91,32 @@ TEST_CASE("a known mistake gets its own hint") {
   CHECK_THAT(feedback_after("5_energy", "sed -i -E 's/^(conv_mac_nj: .*)/\\1e3/' answers.yaml"),
              Contains("That is in pJ"));
 }
+TEST_CASE("an answer may carry its question's unit, and no other") {
+  const Scratch scratch;
+  solve(scratch, "5_energy");
+  CHECK(scratch
+            .shell("sed -i -E 's/^(conv_mac_nj: .*)/\\1 nJ/; s/^(fc_batch_gain: .*)/\\1×/; "
+                   "s/^(best_scratchpad_kib: .*)/\\1KiB/' answers.yaml; systolab lab check")
+            .status == 0);
+  const auto [name, change, feedback] = GENERATE(table<std::string, std::string, std::string>({
+      {"1_im2col", "s/^(m: .*)/\\1%/", "give the number alone"},
+      {"5_energy", "s/^(fc_dram_nj: .*)/\\1 pJ/", "give the number alone"},
+      {"5_energy", "s/^macs_per_byte: .*/macs_per_byte: 500/", "give more digits"},
+      {"2_dataflows", "s/^(ws_utilization: .*)/\\1e-2/", "Give it in percent"},
+  }));
+  CHECK_THAT(feedback_after(name, "sed -i -E '" + change + "' answers.yaml"), Contains(feedback));
+}
+
+TEST_CASE("in the energy lab every byte crosses the bus once, as its handout says") {
+  for (const char* id : {"s1", "s2", "s3", "s4", "s5", "s6"}) {
+    const Scratch scratch;
+    solve(scratch, "5_energy", id);
+    const auto conv = scratch.shell("systolab run layers.yaml --json").json()["layers"][0];
+    const auto [m, k, n] = std::array<Count, 3>{conv["m"], conv["k"], conv["n"]};
+    CHECK(conv["dram"]["read_bytes"] == m * k / 9 + k * n);
+    CHECK(conv["dram"]["write_bytes"] == m * n);
+  }
+}
 
 TEST_CASE("a submission cannot change what it is graded on") {
   const auto [name, change, feedback] = GENERATE(table<std::string, std::string, std::string>({
@@ -110,7 +136,7 @@ TEST_CASE("a submission cannot change what it is graded on") {
       {"7_verilog", "echo '/* */ `include \"cases.txt\"' >> pe.sv", "remove ``include"},
       {"7_verilog", "sed -i 's/^endmodule/wire peek = testbench.reset; endmodule/' pe.sv",
        "Unable to bind"},
-      {"7_verilog", "sed -i 's/a_in [*] b_in/$unsigned(a_in) * b_in/' pe.sv", "FAIL: cycle"},
+      {"7_verilog", "sed -i 's/a_in [*] b_in/$unsigned(a_in) * b_in/' pe.sv", ", in case "},
   }));
   CHECK_THAT(feedback_after(name, change), Contains(feedback));
 }

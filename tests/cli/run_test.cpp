@@ -32,7 +32,7 @@ TEST_CASE("the layers' counts add up to the total's") {
   const json total = result["total"].flatten();
   for (const auto& [pointer, value] : total.items()) {
     if ((!value.is_number_integer() && !pointer.starts_with("/energy")) ||
-        pointer.starts_with("/occupancy"))
+        pointer.starts_with("/occupancy") || pointer.ends_with("/footprint_bytes"))
       continue;
     double sum = 0;
     for (const json& layer : result["layers"])
@@ -46,6 +46,17 @@ TEST_CASE("the layers' counts add up to the total's") {
     CHECK(sum == Approx(total[parts[0] == 'c' ? "/cycles" : "/energy_pj/total"].get<double>())
                      .epsilon(1e-12));
   }
+}
+
+TEST_CASE("a setting that does nothing is pointed out") {
+  const auto [sets, note] = GENERATE(table<std::string, std::string>({
+      {"sparsity.density.blocks=0.5", "does nothing without sparsity.block"},
+      {"sparsity.prune=true", "does nothing without a pattern"},
+      {"lowering=winograd", "only widens the PEs"},
+      {"cores=4 --set mapping.split=k --set sparsity=2:4", "leaves 1 of the GEMMs on one core"},
+  }));
+  CHECK_THAT(Scratch().shell("systolab run --gemm m=8,k=256,n=8 --set " + sets).out,
+             Contains(note));
 }
 
 TEST_CASE("a result's experiment gives the same bytes again, from any folder") {

@@ -179,4 +179,11 @@ TEST_CASE("a worker that crashes costs one point") {
   });
 }
 
+TEST_CASE("a small network does not push a large one off the front") {
+  const Scratch scratch;
+  scratch.shell("systolab sweep --vary workload=xor,lenet5 --minimize cycles --out s");
+  CHECK(fs::exists(scratch.path() / "s/designs/point_0.yaml"));
+  CHECK(fs::exists(scratch.path() / "s/designs/point_1.yaml"));
+}
+
 }  // namespace systolab::test

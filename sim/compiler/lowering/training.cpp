@@ -160,8 +160,11 @@ class Trainer {
                 network_.tensors[inputs[index]].is_constant() ? "grad_weight" : "grad_input");
         if (!add_gradient(*vector, index, slope, gradients_) && network_.lacks_values.empty())
           network_.lacks_values =
-              fmt::format("the backward pass of `{}`, a {}, has timing but no values",
-                          network_.layers[op.layer].name, network_.layers[op.layer].type);
+              fmt::format("the backward pass of `{}`, a {}, has timing but no values{}",
+                          network_.layers[op.layer].name, network_.layers[op.layer].type,
+                          network_.layers[op.layer].type == "softmax"
+                              ? " (`cross_entropy` has a softmax of its own, so remove a final one)"
+                              : "");
       }
       return;
     }

@@ -156,9 +156,14 @@ class Follower {
             "line {} overwrote the tile at {} in the {} scratchpad; give the two addresses that "
             "are further apart",
             by->second, address, name);
-      line_->origin.fail("this reads what was never {}: no tile starts at {} in the {} scratchpad",
-                         scratchpad == Operand::output ? "computed or loaded" : "loaded", address,
-                         name);
+      std::string starts;
+      for (const auto& tile : held_[scratchpad]) {
+        if (starts.size() < 80)
+          starts += fmt::format("{} {}", starts.empty() ? "; tiles start at" : ",", tile.first);
+      }
+      line_->origin.fail(
+          "this reads what was never {}: no tile starts at {} in the {} scratchpad{}",
+          scratchpad == Operand::output ? "computed or loaded" : "loaded", address, name, starts);
     }
     const Held& held = found->second;
     for (const Loop loop : all_loops) {

@@ -66,10 +66,10 @@ Json Timeline::to_json() const {
   return json;
 }
 
-std::string run_page(const Result& result, const Timeline& timeline) {
+std::string run_page(const std::string& name, Json result, const Timeline& timeline) {
   return html_page("run",
-                   {{"name", result.plan.network.name},
-                    {"result", to_json(result)},
+                   {{"name", name},
+                    {"result", std::move(result)},
                     {"metrics", metric_definitions()},
                     {"timeline", timeline.to_json()}},
                    true);

@@ -31,6 +31,6 @@ class Timeline {
   EnumArray<Queue, Lane, 4> lanes_;
 };
 
-std::string run_page(const Result& result, const Timeline& timeline);
+std::string run_page(const std::string& name, Json result, const Timeline& timeline);
 
 }  // namespace systolab

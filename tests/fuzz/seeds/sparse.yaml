@@ -1,0 +1,17 @@
+array: 3x2
+detail: register
+scratchpad: 256
+sparsity: {pattern: "2:3", block: 3x2, compression: bitmap, density: {blocks: 0.5}}
+mapping: {layers: {a: {tile: {m: 4, k: 9}, order: kmn}}}
+workload:
+  - {name: a, type: conv, input: {height: 5, width: 4, channels: 4}, filters: 4, kernel: 3, padding: 1, activation: relu, density: {input: 0.5}}
+  - {name: b, type: conv_transpose, filters: 2, kernel: 2, stride: 2}
+  - {type: max_pool, kernel: 2}
+  - {type: concat, from: [a, max_pool3]}
+  - {type: lrn}
+  - {type: resize, factor: 1}
+  - {type: to_tokens}
+  - {type: slice, count: 3}
+  - {type: attention, heads: 2, causal: true}
+  - {type: layer_norm}
+  - {type: gru, hidden: 2, last: true}
