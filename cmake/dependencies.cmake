@@ -1,7 +1,6 @@
 # What the libraries link. The installed CMake package reads this too.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
-pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
 find_package(Boost REQUIRED CONFIG)
 find_package(fmt REQUIRED)

@@ -32,6 +32,6 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The program, with its presets, networks an
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libsystolab-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static libraries, their headers and a CMake package.")
-string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS pkg-config libsystemc-dev libboost-dev libhwy-dev
+string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS pkg-config libsystemc-dev libboost-dev
        libyaml-cpp-dev nlohmann-json3-dev libfmt-dev libxtensor-dev libonnx-dev libprotobuf-dev)
 include(CPack)

@@ -38,12 +38,17 @@ target_compile_definitions(systolab_tests PRIVATE SYSTOLAB_PYTHON="${PYTHON}")
 add_executable(own_bus EXCLUDE_FROM_ALL ../examples/own_bus/main.cpp)
 target_link_libraries(own_bus PRIVATE systolab_models systolab_run)
 
-add_executable(systolab_bench bench/bench.cpp bench/process.cpp)
+add_executable(systolab_empty bench/empty.cpp)
+target_link_options(systolab_empty PRIVATE LINKER:--no-as-needed)
+target_link_libraries(systolab_empty PRIVATE systolab_lab Boost::program_options)
+
+add_executable(systolab_bench bench/bench.cpp bench/process.cpp bench/wide.cpp)
 target_link_libraries(systolab_bench PRIVATE systolab_input nlohmann_json::nlohmann_json)
 target_compile_definitions(systolab_bench PRIVATE SYSTOLAB_SOURCE="${PROJECT_SOURCE_DIR}"
-                            SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
+                           SYSTOLAB_BINARY="$<TARGET_FILE:systolab>"
+                           SYSTOLAB_EMPTY="$<TARGET_FILE:systolab_empty>")
 target_compile_options(systolab_bench PRIVATE -O1)
-add_dependencies(systolab_bench systolab)
+add_dependencies(systolab_bench systolab systolab_empty)
 
 # Always declared, for the linter. Only Clang can link it, in the build of `./dev fuzz`.
 add_executable(systolab_fuzz EXCLUDE_FROM_ALL fuzz/readers.cpp)

@@ -12,6 +12,43 @@ constexpr Count most_vcd_pe_cycles = 100'000'000;
 constexpr Count most_commands = 20'000'000;
 constexpr Count most_bursts = 1'000'000'000;
 
+constexpr const char* mend = "choose another --trace-layer NAME or --trace-cycles FIRST..LAST";
+
+void check_size(const char* option, Count count, const char* unit, Count most, const char* advice) {
+  if (count > most)
+    throw InputError("{}: {} {} or more are past the limit of {}; {}", option, count, unit, most,
+                     advice);
+}
+
+void check_sizes(const Arguments& arguments, Count commands, Count pe_cycles, Count bursts) {
+  if (arguments.has("trace")) check_size("--trace", commands, "commands", most_commands, mend);
+  if (arguments.has("vcd")) check_size("--vcd", pe_cycles, "PE-cycles", most_vcd_pe_cycles, mend);
+  if (arguments.has("dram-trace"))
+    check_size("--dram-trace", bursts, "bursts", most_bursts, "use a smaller workload");
+}
+
+// The plan alone gives the least that the files would hold, without the time of a long run.
+void check_least_sizes(const Arguments& arguments, const Plan& plan,
+                       std::optional<std::size_t> layer, Count burst_bytes) {
+  Count tiles = 0, macs = 0, bursts = 0;
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    const Op& op = plan.network.ops[index];
+    const auto* matrix = std::get_if<MatrixOp>(&op.work);
+    if (matrix == nullptr) continue;
+    const auto [m, k, n] = gemm_shape(matrix->size).items;
+    if (plan.steps[index].stores_output)
+      bursts += static_cast<Count>(static_cast<double>(matrix->size[Loop::group] * m * n) *
+                                   plan.network.tensors[op.output()].packing.values) /
+                2 / burst_bytes;  // at four bits each
+    const bool is_shown =
+        !arguments.has("trace-cycles") && (!layer || std::cmp_equal(*layer, op.layer));
+    if (!is_shown || matrix->sparse || !plan.schedule.commands.empty()) continue;
+    tiles += shares_of(matrix->size, plan.steps[index].mapping.tile);
+    if (plan.cores == 1) macs += matrix->size[Loop::group] * m * k * n;
+  }
+  check_sizes(arguments, tiles, macs, bursts);
+}
+
 }  // namespace
 
 void add_trace_options(po::options_description& options) {
@@ -38,6 +75,8 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const P
   const auto vcd = arguments.text("vcd");
   if (!perfetto && !vcd && !dram_file_) return;
 
+  check_least_sizes(arguments, plan, layer_, experiment.machine.dram.device.burst_bytes);
+
   // A quick run at the event level says what each file would hold, before any work can be lost.
   Count commands = 0;
   Count cycles = 0;
@@ -57,16 +96,12 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const P
   Machine quick = experiment.machine;
   quick.detail = Detail::event;
   const DramCounters dram = simulate(plan, quick, finder).total().dram;
-  if (const Count bursts = dram.read_bursts + dram.write_bursts; dram_file_ && bursts > most_bursts)
-    throw InputError("--dram-trace: {} bursts are past the limit of {}; use a smaller workload",
-                     bursts, most_bursts);
-  const char* mend = "choose another --trace-layer NAME or --trace-cycles FIRST..LAST";
+  check_sizes(arguments, commands, cycles * quick.array.pes(),
+              dram.read_bursts + dram.write_bursts);
 
   if (perfetto) {
     if (commands == 0) throw InputError("--trace: no command runs in all of that; {}", mend);
-    if (commands > most_commands)
-      throw InputError("--trace: {} commands are past the limit of {}; {}", commands, most_commands,
-                       mend);
+
     perfetto_.emplace(perfetto_file_.emplace(*perfetto).stream(), plan.network.layers,
                       experiment.machine);
     probes.commands = [this, others = probes.commands](const CommandSpan& span) {
@@ -76,9 +111,7 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const P
   }
   if (!vcd) return;
   if (cycles == 0) throw InputError("--vcd: the array is idle in all of that; {}", mend);
-  if (cycles * quick.array.pes() > most_vcd_pe_cycles)
-    throw InputError("--vcd: {} cycles of {} PEs are past the limit of {} PE-cycles; {}", cycles,
-                     quick.array.pes(), most_vcd_pe_cycles, mend);
+
   if (experiment.sparsity.pattern.is_sparse() && arguments.has("inputs"))
     throw InputError(
         "--vcd shows one value for each register, and N:M has bundles; leave --inputs out");

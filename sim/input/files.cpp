@@ -54,7 +54,7 @@ std::string read_file(const fs::path& file, Count most_bytes) {
   std::string contents;
   std::error_code no_size;  // a pipe has none
   const auto size = static_cast<Count>(fs::file_size(file, no_size));
-  contents.reserve(std::clamp<Count>(size, 0, most_bytes));
+  if (size > 0 && size <= most_bytes) contents.reserve(size);
   std::array<char, 1 << 14> block{};
   while (in.read(block.data(), block.size()).gcount() > 0) {
     contents.append(block.data(), in.gcount());

@@ -214,6 +214,9 @@ Topology read_topology(const std::filesystem::path& file) {
       if (count_numbers(cells[0]) >= gemm_columns.size() - 1)
         line.fail("this layer's columns are not separated as the header's are");
     } else if (boost::to_lower_copy(cells[1]) != header->names[1]) {
+      constexpr std::size_t most_layers = 100'000;
+      if (topology.size() == most_layers)
+        line.fail("this is past the limit of {} layers", most_layers);
       topology.push_back(read_layer(line, cells, *header));
     }
   });

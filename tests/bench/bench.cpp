@@ -11,21 +11,13 @@
 #include "sim/input/files.h"
 #include "sim/input/npy.h"
 #include "tests/bench/process.h"
+#include "tests/bench/report.h"
+#include "tests/bench/wide.h"
 
 namespace systolab::bench {
 namespace {
 
 namespace fs = std::filesystem;
-
-int missed = 0;
-
-void report(const std::string& name, double value, const char* unit, double target, bool at_least) {
-  const bool met = at_least ? value >= target : value <= target;
-  missed += met ? 0 : 1;
-  std::cout << fmt::format("{:<62} {:>9.4g} {:<14} {} {:<6g} {}\n", name, value, unit,
-                           at_least ? ">=" : "<=", target, met ? "ok" : "MISSED")
-            << std::flush;
-}
 
 void time_and_memory(const std::string& name, const std::string& arguments, double milliseconds,
                      double megabytes) {
@@ -36,8 +28,8 @@ void time_and_memory(const std::string& name, const std::string& arguments, doub
 
 void event_level() {
   time_and_memory("event: ResNet-50, 32x32, fixed DRAM", "--set dram=fixed", 30, 50);
-  time_and_memory("event: ResNet-50, 32x32, ddr4_3200", "--array 32x32", 40, 50);
-  time_and_memory("event: ResNet-50, 128x128, ddr4_3200", "--array 128x128", 40, 50);
+  time_and_memory("event: ResNet-50, 32x32, ddr4_3200", "--array 32x32", 20, 50);
+  time_and_memory("event: ResNet-50, 128x128, ddr4_3200", "--array 128x128", 20, 50);
   time_and_memory("event: BERT-base", "--workload bert_base", 100, 0);
   time_and_memory("event: a decode step of the 7B model, datacentre",
                   "--workload llama_7b --preset datacentre", 1000, 100);
@@ -114,7 +106,7 @@ void register_level() {
           nlohmann::json::parse(output_of(command + " --json"))["total"]["cycles_by"]["array"];
       report(fmt::format("register: ResNet-50, {0}x{0}, {1}", side, dataflow),
              clocks * side * side / measure(command + " --set detail=register", 1).seconds / 1e9,
-             "G PE-clocks/s", 4, true);
+             "G PE-clocks/s", 7, true);
     }
   }
 }
@@ -238,6 +230,9 @@ int main(int argc, char** argv) try {
   fs::create_directory(folder);
   fs::current_path(folder);
   const std::vector<std::pair<std::string, void (*)()>> groups{{"event", event_level},
+                                                               {"start", start_up},
+                                                               {"wide", wide},
+                                                               {"growth", growth},
                                                                {"features", features},
                                                                {"peers", peers},
                                                                {"register", register_level},

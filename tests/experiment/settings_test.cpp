@@ -58,7 +58,7 @@ TEST_CASE("bad input is refused with its file, line, key and mend") {
       {conv + "      kernel: 1\n      weights: [1, 2]", "this layer needs (2, 1, 1, 1)"},
       {"workload: {blocks: {b: {layers: [{type: b}]}}, layers: [{type: b}]}",
        "does one use itself?"},
-      {"a: &a [*a]", "nests more than"},
+      {"a: &a [*a]", "inside what it stands for"},
   };
   for (const auto& [yaml, message] : cases) {
     CAPTURE(yaml);

@@ -3,6 +3,12 @@
 namespace systolab {
 namespace {
 
+void check_operations(std::size_t count) {
+  constexpr std::size_t most_ops = 2'000'000;
+  if (count > most_ops)
+    throw InputError("the batch is past the limit of {} operations; use a smaller one", most_ops);
+}
+
 // Calls `visit` with each access of an operation, and its stride along the outermost axis.
 template <class Visit>
 void for_each_access(Op& op, const Visit& visit) {
@@ -17,11 +23,8 @@ void for_each_access(Op& op, const Visit& visit) {
 
 class Batcher {
  public:
-  Batcher(const Network& network, const Experiment& experiment)
-      : source_(network),
-        experiment_(experiment),
-        batch_(experiment.batch),
-        uses_(network.tensors.size()) {
+  Batcher(const Network& network, const Experiment& experiment, Count batch)
+      : source_(network), experiment_(experiment), batch_(batch), uses_(network.tensors.size()) {
     for (const Op& op : network.ops) {
       for (const TensorId input : op.inputs()) ++uses_[input];
     }
@@ -182,9 +185,7 @@ class Batcher {
   }
 
   void add(Op op) {
-    constexpr std::size_t most_ops = 2'000'000;
-    if (lowered_.ops.size() > most_ops)
-      throw InputError("the batch makes more than {} operations; use a smaller one", most_ops);
+    check_operations(lowered_.ops.size());
     lowered_.ops.push_back(std::move(op));
   }
 
@@ -200,7 +201,14 @@ class Batcher {
 }  // namespace
 
 Network with_batch(const Network& network, const Experiment& experiment) {
-  return Batcher(network, experiment).run();
+  // Each further sample adds as many operations, so a large batch is refused before it fills the
+  // memory.
+  if (experiment.batch > 64) {
+    const std::size_t two = Batcher(network, experiment, 2).run().ops.size();
+    const std::size_t three = Batcher(network, experiment, 3).run().ops.size();
+    check_operations(two + (three - two) * (experiment.batch - 2));
+  }
+  return Batcher(network, experiment, experiment.batch).run();
 }
 
 }  // namespace systolab

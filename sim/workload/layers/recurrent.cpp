@@ -99,6 +99,9 @@ RecurrentResults recurrent(Builder& builder, const View& input, const Recurrent&
                      shape_text(state_shape));
   }
   const Count steps = input.shape[0];
+  constexpr Count most_steps = 100'000;  // each is several operations
+  if (steps > most_steps)
+    throw InputError("its {} steps are past the limit of {}", steps, most_steps);
   const Count batch = input.shape[1];
   const Shape states{directions, batch, hidden};
   const auto first_state = [&](const std::optional<View>& given) {
