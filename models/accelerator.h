@@ -25,7 +25,6 @@ class Accelerator : public sc_core::sc_module {
   void observe_frames(FrameObserver observer) { array_->observe(std::move(observer)); }
   Controller& controller() { return controller_; }
   bool finished() const { return controller_.finished(); }
-  const Milestones& reached() const { return controller_.reached(); }
 
  private:
   Controller controller_;

@@ -20,7 +20,7 @@ systolab_library(workload workload workload/layers workload/yaml workload/onnx
                  PUBLIC systolab_spec systolab_input
                  PRIVATE onnx_proto protobuf::libprotobuf)
 systolab_library(experiment experiment PUBLIC systolab_spec systolab_input PRIVATE systolab_workload)
-systolab_library(compiler compiler compiler/lowering compiler/schedule
+systolab_library(compiler compiler compiler/lowering compiler/mapper compiler/stream compiler/schedule
                  PUBLIC systolab_experiment systolab_workload)
 systolab_library(cost cost PUBLIC systolab_experiment)
 systolab_library(run run PUBLIC systolab_compiler systolab_cost PRIVATE systolab_models)

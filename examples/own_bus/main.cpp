@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "models/accelerator.h"
-#include "sim/compiler/command_stream.h"
+#include "sim/compiler/stream/command_stream.h"
 #include "sim/experiment/settings.h"
 #include "sim/input/yaml.h"
 #include "sim/run/run.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/compiler/formats.h"
-#include "sim/compiler/mapper.h"
+#include "sim/compiler/mapper/mapper.h"
 
 namespace systolab {
 

@@ -1,7 +1,7 @@
 // One tile of a GEMM's loops, and the commands that move and compute it.
 #pragma once
 
-#include "sim/compiler/emitter.h"
+#include "sim/compiler/stream/emitter.h"
 
 namespace systolab {
 

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "sim/compiler/estimate.h"
-#include "sim/compiler/splits.h"
+#include "sim/compiler/mapper/estimate.h"
+#include "sim/compiler/mapper/splits.h"
 
 namespace systolab {
 namespace {

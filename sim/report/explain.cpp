@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/spec/laws.h"
-#include "sim/compiler/command_stream.h"
+#include "sim/compiler/stream/command_stream.h"
 #include "sim/report/mapping_facts.h"
 #include "sim/report/metrics.h"
 #include "sim/report/terminal.h"

@@ -78,15 +78,10 @@ Host::Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& fe
     encode(id, tensor.values(), tensor.quantisation.has_value(), tensor.name, words);
     write(id, words, constants_.data());
   }
-  bind(feeds);
+  feeds_ = Feeds(plan, batch_, feeds);
 
   for (const Port& port : network.outputs) {
-    Shape shape = port.view.shape;
-    const bool has_sample_axis = !shape.empty() && shape[0] == 1;
-    if (stacking_ == Stacking::no_first_axis && has_sample_axis) shape.erase(shape.begin());
-    if (stacking_ == Stacking::new_axis || (shape.empty() && samples_ > 1))
-      shape.insert(shape.begin(), 1);
-    if (!shape.empty()) shape[0] *= samples_;
+    const Shape shape = feeds_.stacked(port.view.shape);
     PackedArray& output = outputs.emplace_back(
         output_type(network, port, plan.tensors[port.view.tensor].format), shape);
     output.bytes.reserve(elements_of(shape) * output.type.bytes);
@@ -145,74 +140,6 @@ PackedArray Host::constant(TensorId id) const {
   return array;
 }
 
-void Host::bind(const std::vector<Feed>& feeds) {
-  const std::vector<Port>& ports = plan_.network.inputs;
-  Names names;
-  for (const Port& port : ports) names.emplace_back(port.name);
-  feeds_.resize(ports.size());
-  for (const Feed& feed : feeds) {
-    const auto index = feed.name.empty() ? std::ranges::find(feeds_, nullptr) - feeds_.begin()
-                                         : std::ranges::find(names, feed.name) - names.begin();
-    if (index == std::ssize(ports) || feeds_[index] != nullptr) {
-      throw InputError("{}: the network has no {}; its inputs are {}", feed.source,
-                       feed.name.empty() ? "further input" : "free input `" + feed.name + "`",
-                       join(names));
-    }
-    feeds_[index] = &feed;
-    const Count samples = count_samples(feed, ports[index]);
-    if (samples_ > 0 && samples != samples_)
-      throw InputError("{}: it has {} samples, and the input before it {}; give the same number",
-                       feed.source, samples, samples_);
-    samples_ = samples;
-  }
-  if (const auto unfed = std::ranges::find(feeds_, nullptr); unfed != feeds_.end()) {
-    const Port& port = ports[unfed - feeds_.begin()];
-    throw InputError(
-        "nothing feeds the input `{0}` of shape {1}; add --inputs {0}=FILE.npy{2}", port.name,
-        shape_text(port.view.shape),
-        plan_.network.takes_any_format
-            ? ", or remove the layer's own shape so that it takes the output of the one before"
-            : "");
-  }
-}
-
-Count Host::count_samples(const Feed& feed, const Port& port) {
-  const Shape& given = feed.array.shape;
-  const Shape& wanted = port.view.shape;
-  const NumberFormat& format = plan_.tensors[port.view.tensor].format;
-  const bool takes_integers =
-      port.words || (format.kind == NumberKind::integer && plan_.network.takes_any_format);
-  if (takes_integers && feed.array.type.kind == 'f') {
-    throw InputError("{}: it holds {} values, and the input `{}` takes {}; save integers{}",
-                     feed.source, feed.array.type.name(), port.name,
-                     port.words ? port.words->name() : std::string(precision_names[format.storage]),
-                     port.words ? "" : ", or set precision=fp32 or a fixed-point format");
-  }
-  const auto rest = [](const Shape& shape) {
-    return shape.empty() ? shape : Shape(shape.begin() + 1, shape.end());
-  };
-  const bool first = &port == plan_.network.inputs.data();
-  const auto accept = [&](Stacking stacking, Count samples) {
-    if (first) stacking_ = stacking;
-    return samples;
-  };
-  if (given == wanted) return accept(Stacking::first_axis, 1);
-  if (feed.array.size() > 0 && !given.empty()) {
-    if (rest(given) == wanted) return accept(Stacking::new_axis, given[0]);
-    if (given.size() == wanted.size() && rest(given) == rest(wanted) &&
-        (wanted[0] == 1 || given[0] == wanted[0] * batch_))
-      return accept(Stacking::first_axis, given[0] / wanted[0]);
-    if (!wanted.empty() && wanted[0] == 1 && given == rest(wanted))
-      return accept(Stacking::no_first_axis, 1);
-  }
-  const bool stacks = !wanted.empty() && wanted[0] == 1;
-  throw InputError(
-      "{}: it has shape {}, and the input `{}` needs {}, {}{}; save it in that shape", feed.source,
-      shape_text(given), port.name, shape_text(wanted),
-      stacks ? "with any number of samples along the first axis" : "or a stack of those",
-      wanted.size() > 2 && plan_.network.takes_any_format ? " and the channels next" : "");
-}
-
 // A short last batch is filled up with its last sample.
 std::vector<double> Host::sample_of(TensorId id, Count sample, Count first, Count most) const {
   const Tensor& tensor = plan_.network.tensors[id];
@@ -225,8 +152,8 @@ std::vector<double> Host::sample_of(TensorId id, Count sample, Count first, Coun
         "values",
         tensor.name);
   const Count size = tensor.elements() / batch_;
-  std::vector<double> values = feeds_[port - ports.begin()]->array.values(
-      std::min(sample, samples_ - 1) * size + first, std::min(most, size - first));
+  std::vector<double> values = feeds_[port - ports.begin()].array.values(
+      std::min(sample, samples() - 1) * size + first, std::min(most, size - first));
   if (port->words && tensor.quantisation) {
     for (double& value : values) value -= tensor.quantisation->offset;
   }
@@ -266,7 +193,7 @@ void Host::load(std::byte* dram, Count first_sample) {
         std::ranges::find(network.inputs, id, [](const Port& each) { return each.view.tensor; });
     const bool is_port = port != network.inputs.end();
     const std::string& source =
-        is_port ? feeds_[port - network.inputs.begin()]->source : tensor.name;
+        is_port ? feeds_[port - network.inputs.begin()].source : tensor.name;
     std::vector<Word> words;
     words.reserve(tensor.elements());
     for (Count sample = first_sample; sample < first_sample + batch_; ++sample) {
@@ -327,7 +254,7 @@ void Host::unload(const std::byte* dram, Count first_sample) {
     };
     const std::vector<Word> words =
         planned.dram ? read_tensor(*planned.dram, dram) : std::vector<Word>{};
-    for (Count sample = 0; sample < std::min(batch_, samples_ - first_sample); ++sample) {
+    for (Count sample = 0; sample < std::min(batch_, samples() - first_sample); ++sample) {
       if (!planned.dram) {  // a view of an input, or a constant, that no layer reads
         give(values_in(port.view, sample_of(port.view.tensor, first_sample + sample)), false);
         continue;

@@ -4,16 +4,10 @@
 
 #include "sim/compiler/formats.h"
 #include "sim/compiler/plan.h"
+#include "sim/run/feeds.h"
 #include "sim/run/simulate.h"
 
 namespace systolab {
-
-// An array that the user gives.
-struct Feed {
-  std::string name;    // of the network's input; empty to go by their order
-  std::string source;  // for errors
-  PackedArray array;
-};
 
 class Host {
  public:
@@ -22,7 +16,7 @@ class Host {
   Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& feeds,
        Storage storage = Storage::experiment);
 
-  Count samples() const { return samples_; }
+  Count samples() const { return feeds_.samples(); }
   // Fills the DRAM for the batch that starts at `first_sample`.
   void load(std::byte* dram, Count first_sample);
   void unload(const std::byte* dram, Count first_sample);
@@ -36,12 +30,7 @@ class Host {
   std::vector<Count> overflows;  // by layer, of values that did not fit their fixed-point format
 
  private:
-  // How a feed's axes relate to its input's.
-  enum class Stacking : std::uint8_t { new_axis, first_axis, no_first_axis };
-
   void set_output_stages(const Experiment& experiment, Storage storage);
-  void bind(const std::vector<Feed>& feeds);
-  Count count_samples(const Feed& feed, const Port& port);
   // All of a sample, or `most` of its values from `first` on.
   std::vector<double> sample_of(TensorId tensor, Count sample, Count first = 0,
                                 Count most = Count{1} << 48) const;
@@ -52,10 +41,8 @@ class Host {
 
   Plan& plan_;
   const Count batch_;
-  Count samples_ = 0;
-  Stacking stacking_ = Stacking::first_axis;
-  std::vector<const Feed*> feeds_;  // by input
-  std::vector<int> first_reader_;   // by tensor: a layer
+  Feeds feeds_;
+  std::vector<int> first_reader_;  // by tensor: a layer
   std::vector<std::byte> constants_;
   std::map<TensorId, std::vector<double>> tables_;
 };

@@ -2,8 +2,8 @@
 
 #include "models/chip.h"
 #include "models/dram/dram.h"
-#include "sim/compiler/command_stream.h"
 #include "sim/compiler/schedule/follow.h"
+#include "sim/compiler/stream/command_stream.h"
 #include "sim/run/kernel_context.h"
 
 namespace systolab {
@@ -28,9 +28,10 @@ struct Testbed::Modules {
     for (Accelerator& core : chip.cores)
       core.start(commands.emplace_back(plan, std::ssize(commands)), simulation.ledger);
     sc_core::sc_start();
-    for (const Accelerator& core : chip.cores) {
+    for (Accelerator& core : chip.cores) {
       if (core.finished()) continue;
-      if (!plan.schedule.commands.empty()) refuse_deadlock(plan.schedule, core.reached());
+      if (!plan.schedule.commands.empty())
+        refuse_deadlock(plan.schedule, core.controller().reached());
       throw std::logic_error("the commands wait for each other, and none can run");
     }
     if (plan.cores > 1) average_cycles(simulation.ledger, plan.cores);

@@ -62,8 +62,8 @@ TEST_CASE("what is past a limit is refused by name, under a cap on memory") {
       {"echo 'base: b.yaml' > a.yaml; echo 'base: a.yaml' > b.yaml; systolab run a.yaml",
        "break the cycle"},
       {"systolab run --set 'workload=[{type: fc, input: {features: 1}, outputs: 1, weights: "
-       "[[1]]}, {type: reshape, shape: [1, 1, 1]}, {type: resize, factor: 4000}]' --set batch=1000 "
-       "--set dram=fixed --inputs x.npy",
+       "[[1]]}, {type: reshape, shape: [1, 1, 1, 1]}, {type: resize, factor: 100000}]' --set "
+       "dram=fixed --inputs x.npy",
        "limit of 8 GiB"},
       {"systolab run --preset textbook --gemm m=100000,k=100000,n=99 --set detail=register",
        "limit of 2^28"},

@@ -1,4 +1,4 @@
-#include "sim/compiler/mapper.h"
+#include "sim/compiler/mapper/mapper.h"
 
 #include "sim/compiler/placement.h"
 #include "sim/workload/load.h"

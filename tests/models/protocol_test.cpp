@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "models/accelerator.h"
-#include "sim/compiler/command_stream.h"
+#include "sim/compiler/stream/command_stream.h"
 #include "sim/run/kernel_context.h"
 #include "tests/support/support.h"
 

@@ -143,8 +143,11 @@ void replace(const MatrixOp& op, int layer, Network& network) {
 void use_winograd(Network& network) {
   for (Op& op : std::exchange(network.ops, {})) {
     const auto* matrix = std::get_if<MatrixOp>(&op.work);
-    matrix != nullptr&& applies(*matrix, network) ? replace(*matrix, op.layer, network)
-                                                  : network.ops.push_back(std::move(op));
+    if (matrix != nullptr && applies(*matrix, network)) {
+      replace(*matrix, op.layer, network);
+    } else {
+      network.ops.push_back(std::move(op));
+    }
   }
 }
 

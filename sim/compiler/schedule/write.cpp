@@ -1,5 +1,5 @@
-#include "sim/compiler/command_stream.h"
 #include "sim/compiler/schedule/text.h"
+#include "sim/compiler/stream/command_stream.h"
 
 namespace systolab {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "sim/compiler/emitter.h"
+#include "sim/compiler/stream/emitter.h"
 
 namespace systolab {
 

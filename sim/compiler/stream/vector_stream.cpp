@@ -1,4 +1,4 @@
-#include "sim/compiler/vector_stream.h"
+#include "sim/compiler/stream/vector_stream.h"
 
 #include <numeric>
 

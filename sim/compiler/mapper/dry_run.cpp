@@ -1,6 +1,6 @@
 #include <boost/container/static_vector.hpp>
 
-#include "sim/compiler/estimate.h"
+#include "sim/compiler/mapper/estimate.h"
 
 namespace systolab {
 namespace {

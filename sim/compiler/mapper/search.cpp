@@ -1,8 +1,8 @@
-#include "sim/compiler/search.h"
+#include "sim/compiler/mapper/search.h"
 
 #include "models/spec/laws.h"
-#include "sim/compiler/estimate.h"
-#include "sim/compiler/splits.h"
+#include "sim/compiler/mapper/estimate.h"
+#include "sim/compiler/mapper/splits.h"
 
 namespace systolab {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/compiler/estimate.h"
+#include "sim/compiler/mapper/estimate.h"
 
 namespace systolab {
 namespace {

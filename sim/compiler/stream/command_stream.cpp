@@ -1,8 +1,8 @@
-#include "sim/compiler/command_stream.h"
+#include "sim/compiler/stream/command_stream.h"
 
-#include "sim/compiler/exchange_stream.h"
-#include "sim/compiler/matrix_stream.h"
-#include "sim/compiler/vector_stream.h"
+#include "sim/compiler/stream/exchange_stream.h"
+#include "sim/compiler/stream/matrix_stream.h"
+#include "sim/compiler/stream/vector_stream.h"
 
 namespace systolab {
 

@@ -1,7 +1,7 @@
 // The commands of a GEMM, and of an explicit im2col. Each is null for a core that has none.
 #pragma once
 
-#include "sim/compiler/emitter.h"
+#include "sim/compiler/stream/emitter.h"
 
 namespace systolab {
 

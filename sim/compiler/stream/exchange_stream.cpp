@@ -1,4 +1,4 @@
-#include "sim/compiler/exchange_stream.h"
+#include "sim/compiler/stream/exchange_stream.h"
 
 namespace systolab {
 namespace {

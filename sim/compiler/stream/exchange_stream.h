@@ -1,7 +1,7 @@
 // The commands of a ring's messages, which are all the first core's.
 #pragma once
 
-#include "sim/compiler/emitter.h"
+#include "sim/compiler/stream/emitter.h"
 
 namespace systolab {
 

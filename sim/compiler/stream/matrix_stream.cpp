@@ -1,4 +1,4 @@
-#include "sim/compiler/matrix_stream.h"
+#include "sim/compiler/stream/matrix_stream.h"
 
 #include "sim/compiler/sparse_weights.h"
 #include "sim/compiler/tile.h"

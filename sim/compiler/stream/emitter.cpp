@@ -1,4 +1,4 @@
-#include "sim/compiler/emitter.h"
+#include "sim/compiler/stream/emitter.h"
 
 namespace systolab {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "sim/compiler/mapper/search.h"
 #include "sim/compiler/plan.h"
-#include "sim/compiler/search.h"
 
 namespace systolab {
 

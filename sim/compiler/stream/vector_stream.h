@@ -1,7 +1,7 @@
 // The commands of an operation on the vector unit; null for a core that has none.
 #pragma once
 
-#include "sim/compiler/emitter.h"
+#include "sim/compiler/stream/emitter.h"
 
 namespace systolab {
 

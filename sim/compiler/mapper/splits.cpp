@@ -1,4 +1,4 @@
-#include "sim/compiler/splits.h"
+#include "sim/compiler/mapper/splits.h"
 
 #include <numeric>
 
