@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cmath>
 #include <csignal>
+#include <tuple>
 
 #include "sim/report/text.h"
 

@@ -9,7 +9,7 @@
 
 #include "sim/input/error.h"
 #include "sim/input/files.h"
-#include "sim/input/node.h"
+#include "sim/input/yaml.h"
 
 // xtensor's public loader must be told the element type beforehand and takes a short file for a
 // whole one, so its header functions are called directly.
@@ -105,21 +105,31 @@ PackedArray read_npy(const std::filesystem::path& file, bool with_values) {
   std::ifstream in = open_file(file);
   std::string type;
   bool column_major = false;
-  std::vector<std::size_t> shape;
+  Shape shape;
   try {
     in.exceptions(std::ios::failbit);
     unsigned char major = 0;
     unsigned char minor = 0;
     xt::detail::read_magic(in, &major, &minor);
     if (major != 1) throw std::runtime_error("only arrays of records need a later version");
-    xt::detail::parse_header(xt::detail::read_header_1_0(in), type, &column_major, shape);
+    std::string text = xt::detail::read_header_1_0(in);
+    // With brackets for its tuple, the header is YAML. xtensor's parser trusts it too much.
+    std::ranges::replace(text, '(', '[');
+    std::ranges::replace(text, ')', ']');
+    const Node header = parse_yaml(text, {});
+    type = header.at("descr").as_text();
+    column_major = header.at("fortran_order").as_bool();
+    for (const Node& size : header.at("shape").items)
+      shape.push_back(size.as_integer(0, Count{1} << 48));
+    if (type.size() < 2 || type.size() > 9 || !header.at("shape").is_list())
+      throw std::runtime_error("no type or shape");
     in.exceptions({});
   } catch (const std::exception&) {
     throw InputError("{}: this is not a .npy file of numbers; write it with numpy.save",
                      file.string());
   }
 
-  PackedArray array({type[1], std::atoi(&type[2])}, {shape.begin(), shape.end()});
+  PackedArray array({type[1], std::atoi(&type[2])}, shape);
   if (type[0] == '>' || !with_type(array.type, [](auto) {})) {
     throw InputError(
         "{}: elements of type `{}` cannot be read; save little-endian integers or floats",

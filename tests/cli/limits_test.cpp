@@ -81,6 +81,12 @@ TEST_CASE("what is past a limit is refused by name, under a cap on memory") {
   CHECK_THAT(exit.err, Contains(message));
 }
 
+TEST_CASE("a .npy file with an empty header is refused") {
+  const Scratch scratch;
+  CHECK_THROWS_WITH(read_npy(scratch.write("x.npy", std::string("\x93NUMPY\1\0\0\0", 10))),
+                    Contains("not a .npy file"));
+}
+
 TEST_CASE("a signal ends a run, and leaves no half file") {
   const Scratch scratch;
   const Scratch::Exit exit = scratch.shell(
