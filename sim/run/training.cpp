@@ -15,9 +15,8 @@ void draw_missing_weights(Network& network, Count seed) {
     if (matrix == nullptr) continue;
     const TensorId id = matrix->operands[Operand::weight].tensor;
     const GemmShape shape = gemm_shape(matrix->size);
-    const double limit =
-        std::sqrt(6 / static_cast<double>(shape[Dim::k] + shape[Dim::n] * shape[Dim::k] /
-                                                              matrix->size[Loop::channel]));
+    const Count fan_out = shape[Dim::n] * shape[Dim::k] / matrix->size[Loop::channel];
+    const double limit = std::sqrt(6 / static_cast<double>(shape[Dim::k] + fan_out));
     if (Tensor& weights = network.tensors[id]; weights.is_constant() && !weights.values) {
       weights.values = [=, count = weights.elements()] {
         std::mt19937_64 random(seed << 24 | id);

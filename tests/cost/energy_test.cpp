@@ -59,6 +59,17 @@ technology:
   CHECK(energy(result, Component::leakage) == Approx(3 * 13 * 2));
 }
 
+TEST_CASE("the skew registers are triangles, and each core has hardware of its own") {
+  const auto hardware = [](const Sets& sets) {
+    return Hardware(settings_of("array: 3x5\ndram: ideal", sets).resolve(), {});
+  };
+  // 0 + 1 + 2 inputs at the left, and 0 + ... + 4 weights at the top and sums at the bottom.
+  CHECK(hardware({}).skew_register_bits == 3 * 8 + 10 * 8 + 10 * 32);
+  CHECK(hardware({"array.overlap_folds=false"}).skew_register_bits == 3 * 8 + 10 * 32);
+  CHECK(hardware({"cores=4"}).leakage_mw == Approx(4 * hardware({}).leakage_mw));
+  CHECK(hardware({"cores=4"}).total_mm2() == Approx(4 * hardware({}).total_mm2()));
+}
+
 TEST_CASE("zero gating goes by the values, or else by the stated density") {
   const std::string layer =
       "array: {zero_gating: true}\nworkload: [{type: gemm, m: 2, k: 2, n: 2, weights: [[1, 0], [1, "

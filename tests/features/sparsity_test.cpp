@@ -138,4 +138,13 @@ TEST_CASE("a quantised model keeps its outputs through skipping, compression and
   CHECK((outputs({"cores=4", "mapping.split=k"}) == outputs({})));
 }
 
+TEST_CASE("under a bitmap, only the weights that are sent have an index") {
+  // 2:4 keeps 128 of the 256 weights, and 64 of those are not zero.
+  const Counters counters =
+      run_yaml(gemm(4, 32, 8), {"sparsity=2:4", "sparsity.compression.weight=bitmap",
+                                "sparsity.density.weight=0.25"})
+          .total.counters;
+  CHECK(counters.metadata_bytes == (128 + 64 * 2) / 8);
+}
+
 }  // namespace systolab::test

@@ -23,6 +23,16 @@ TEST_CASE("single requests take their JEDEC timings") {
   CHECK(replay("0x0 READ 0\n0x2000 READ 0", plain).clocks == 22 + 4 + 22 + 4);
   CHECK(replay("0x0 READ 0\n0x20000 READ 0", plain).clocks == 52 + 22 + 22 + 22 + 4);
   CHECK(replay("0x0 READ 0\n0x40 READ 1000", plain).clocks == 1000 + 22 + 4);
+  // After a write's data come tWR = 24 before a precharge, and tWTR_L = 12 before a read.
+  CHECK(replay("0x0 WRITE 0\n0x20000 WRITE 0", plain).clocks ==
+        22 + 16 + 4 + 24 + 22 + 22 + 16 + 4);
+  BankedDram dram(settings_of("", plain).resolve().machine.dram);  // a trace's reads go first
+  DramCounters counters;
+  dram.transfer(Runs(Strided::dense(0, Precision::int8, 64)), true, 0, counters);
+  CHECK(dram.transfer(Runs(Strided::dense(64, Precision::int8, 64)), false, 0, counters) ==
+        22 + 16 + 4 + 12 + 22 + 4);
+  // A write's data follows a read's after one idle clock.
+  CHECK(replay("0x0 READ 0\n0x40 WRITE 0", plain).clocks == 22 + 22 + 4 + 1 + 4);
   // The refresh at 12480 closes the row, and takes tRP + tRFC.
   const Replay refreshed = replay("0x0 READ 0\n0x40 READ 12500", plain);
   CHECK(refreshed.clocks == 12480 + 22 + 560 + 22 + 22 + 4);

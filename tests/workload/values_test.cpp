@@ -180,6 +180,20 @@ TEST_CASE("fixed point rounds, saturates and wraps as it is told") {
   CHECK(with({}).total.error->largest == 1.25);
 }
 
+TEST_CASE("a product is rounded to the accumulator's point before it is added") {
+  // The products are 0.5, -0.5, 1.5 and -1.5 of the accumulator's quarters.
+  const auto values = [](const std::string& rounding) {
+    return outputs(
+        "precision: {bits: 6, frac: 2, accumulator: {bits: 12, frac: 2}}\nworkload: [{type: gemm, "
+        "m: 1, k: 1, n: 4, weights: [[0.25, -0.25, 0.75, -0.75]]}]",
+        {"precision.rounding=" + rounding}, {{{}, {1, 1}, {0.5}}});
+  };
+  CHECK(values("nearest_even") == Values{0, 0, 0.5, -0.5});
+  CHECK(values("nearest_up") == Values{0.25, 0, 0.5, -0.25});
+  CHECK(values("down") == Values{0, -0.25, 0.25, -0.5});
+  CHECK(values("toward_zero") == Values{0, 0, 0.25, -0.25});
+}
+
 TEST_CASE("saturating sums follow the array's order") {
   // In an accumulator that ends at 7, one fold sums to 7 - 4 - 1, and folds of two to 4 + 0 - 1.
   const std::string yaml =

@@ -84,7 +84,7 @@ class Sparsifier {
     if (!settings_.shortens_gemms() || stays_dense_[layer] ||
         channels < std::max<Count>(2, settings_.pattern.block))
       return nullptr;
-    const auto sparse = std::make_shared<SparseWeights>(
+    auto sparse = std::make_shared<SparseWeights>(
         SparseWeights{settings_.pattern, channels, channels, op.size[Loop::filter]});
     if (settings_.block_channels > 0) {
       sparse->block_channels = settings_.pattern.kept_of(settings_.block_channels);

@@ -63,7 +63,7 @@ ScheduleLine read_line(const Node& origin, std::span<const std::string> words, c
   line.tile.extent = size;
   const auto take = [&](const char* what) {
     if (words.empty()) origin.fail("{} is missing, as in `load input m=0:32 at=0`", what);
-    const Node word = part_of(origin, words[0], "");
+    Node word = part_of(origin, words[0], "");
     words = words.subspan(1);
     return word;
   };
