@@ -47,7 +47,7 @@ TEST_CASE("the interconnect has its bandwidth, and serves the cores in turn") {
   CHECK(result.total.dram_bytes() == bytes);
   CHECK(result.total.cycles() == std::ranges::max(ends));
   CHECK(result.total.cycles() >= bytes / 2);
-  CHECK(result.total.cycles() < bytes / 2 * 1.02);
+  CHECK(result.total.cycles() < 0.51 * bytes);
   CHECK(std::ranges::max(halfway) - std::ranges::min(halfway) <=
         result.plan.steps[0].regions[Operand::input].tile_bytes);
   const double wires = result.total.energy.by_component[Component::dram] -
