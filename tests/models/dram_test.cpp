@@ -26,7 +26,8 @@ TEST_CASE("single requests take their JEDEC timings") {
   // After a write's data come tWR = 24 before a precharge, and tWTR_L = 12 before a read.
   CHECK(replay("0x0 WRITE 0\n0x20000 WRITE 0", plain).clocks ==
         22 + 16 + 4 + 24 + 22 + 22 + 16 + 4);
-  BankedDram dram(settings_of("", plain).resolve().machine.dram);  // a trace's reads go first
+  const DramConfig config = settings_of("", plain).resolve().machine.dram;
+  BankedDram dram(config);  // a trace's reads go first
   DramCounters counters;
   dram.transfer(Runs(Strided::dense(0, Precision::int8, 64)), true, 0, counters);
   CHECK(dram.transfer(Runs(Strided::dense(64, Precision::int8, 64)), false, 0, counters) ==
