@@ -10,13 +10,15 @@ in_clean_root() {
   local copy=$roots/$1
   rm -rf --one-file-system "$copy"
   cp -a "$roots/base" "$copy"
-  cp /etc/resolv.conf /etc/hosts "$copy/etc/"
+  # It reaches the network as the host does, and trusts what the host trusts.
+  cp /etc/resolv.conf /etc/hosts /etc/ssl/certs/ca-certificates.crt "$copy/etc/"
   git clone -q "$root" "$copy/source"
   cp -r "$root/build/packages" "$copy/packages"
   { echo "$prelude" && cat; } >"$copy/check.sh"
   # The mounts are the namespace's own, and end with it.
   unshare --mount --pid --fork --mount-proc="$copy/proc" \
     chroot "$copy" env -i PATH=/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive \
+    NODE_EXTRA_CA_CERTS=/etc/ca-certificates.crt \
     bash -euo pipefail /check.sh </dev/null
   rm -rf --one-file-system "$copy"
   echo "clean root: $1 passed"
@@ -84,7 +86,8 @@ check_arm64() {
   in_clean_root arm64 <<'EOF'
 dpkg --add-architecture arm64
 add g++-aarch64-linux-gnu qemu-user cmake ninja-build pkg-config:arm64 protobuf-compiler catch2 \
-  libjs-chart.js nlohmann-json3-dev $(/source/dev needs | grep -E '^lib.*-dev$' | sed 's/$/:arm64/')
+  libjs-chart.js nlohmann-json3-dev libxtensor-dev \
+  $(/source/dev needs | grep -E '^lib.*-dev$' | grep -v xtensor | sed 's/$/:arm64/')
 cmake -S /source -B /arm64 -G Ninja --toolchain /source/cmake/arm64.cmake >/dev/null
 cmake --build /arm64 --target systolab_tests >/dev/null
 qemu-aarch64 /arm64/tests/systolab_tests -# '[#levels_test]~[.],[#cases_test]'
