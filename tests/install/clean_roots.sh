@@ -26,6 +26,7 @@ in_clean_root() {
 
 prelude=$(
   cat <<'EOF'
+mount -t devpts devpts /dev/pts  # one test needs a terminal
 add() { apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@" >/dev/null; }
 as_student() {
   id student >/dev/null 2>&1 || useradd -m student
