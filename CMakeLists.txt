@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.24)
 project(systolab VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Cycle-accurate systolic-array accelerator simulator")
 
@@ -15,7 +15,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
-find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 
 include(cmake/library.cmake)
 add_subdirectory(models)

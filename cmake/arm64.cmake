@@ -4,5 +4,3 @@ set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(PKG_CONFIG_EXECUTABLE aarch64-linux-gnu-pkg-config CACHE FILEPATH "")
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64)
-# xtensor is only headers, and Debian cannot install it for a second architecture.
-file(GLOB xtensor_DIR /usr/lib/*/cmake/xtensor)

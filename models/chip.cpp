@@ -3,7 +3,7 @@
 namespace systolab {
 
 Chip::Chip(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
-           const PerOperand<Count>& scratchpad_bytes, bool with_values)
+           const PerMemory<Count>& scratchpad_bytes, bool with_values)
     : sc_module(name) {
   if (machine.cores > 1)
     interconnect_.emplace("interconnect", clock, machine.cores,
@@ -11,18 +11,22 @@ Chip::Chip(const sc_core::sc_module_name& name, Clock clock, const Machine& mach
   for (Count index = 0; index < machine.cores; ++index) {
     Accelerator& core = cores.emplace_back(sc_core::sc_gen_unique_name("core"), clock, machine,
                                            scratchpad_bytes, with_values);
-    if (!interconnect_) continue;
-    core.dram().bind(interconnect_->socket_for(index));
-    // No core stores before the operation before is done, so the arrivals are all of one.
-    core.controller().on_share_done = [this](int layer, Count sharers) {
-      if (++arrivals_ < sharers) return;
-      arrivals_ = 0;
-      for (Accelerator& each : cores) each.controller().pass_barrier(layer);
+    if (interconnect_) core.dram().bind(interconnect_->socket_for(index));
+    core.controller().on_barrier = [this](const Barrier& barrier, int layer) {
+      arrive(barrier, layer);
     };
   }
 }
 
-// Each count is rounded with the remainders of those before it.
+// A core cannot come to the next barrier before this one is passed, because its Stores wait for
+// that. So one count of the arrivals is enough.
+void Chip::arrive(const Barrier& barrier, int layer) {
+  if (++arrivals_ < barrier.cores) return;
+  arrivals_ = 0;
+  for (Accelerator& core : cores) core.controller().pass_barrier(layer);
+}
+
+// The remainder of each division is carried to the next count, so that no cycle is lost.
 void average_cycles(Ledger& ledger, Count cores) {
   Count sum = cores - 1;
   for (Counters& counters : ledger) {

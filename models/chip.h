@@ -11,15 +11,17 @@ class Chip : public sc_core::sc_module {
   std::deque<Accelerator> cores;
 
   Chip(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
-       const PerOperand<Count>& scratchpad_bytes, bool with_values);
+       const PerMemory<Count>& scratchpad_bytes, bool with_values);
 
   tlm::tlm_initiator_socket<>& dram() {
     return interconnect_ ? interconnect_->dram : cores[0].dram();
   }
 
  private:
+  void arrive(const Barrier& barrier, int layer);
+
   std::optional<Interconnect> interconnect_;
-  Count arrivals_ = 0;
+  Count arrivals_ = 0;  // of cores at the current barrier
 };
 
 // All cores count into one ledger. This makes its cycles their mean, and keeps the run's total.

@@ -17,7 +17,7 @@ install(EXPORT systolab NAMESPACE systolab:: FILE targets.cmake DESTINATION ${pa
 install(FILES systolab-config.cmake ../cmake/dependencies.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/systolab-config-version.cmake DESTINATION ${package_folder})
 install(DIRECTORY ../models ../sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/systolab
-        FILES_MATCHING PATTERN *.h PATTERN cli EXCLUDE PATTERN rtl EXCLUDE)
+        FILES_MATCHING PATTERN *.h PATTERN rtl EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The systolab developers")
@@ -32,6 +32,6 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The program, with its presets, networks an
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libsystolab-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static libraries, their headers and a CMake package.")
-string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS pkg-config libsystemc-dev libboost-dev
-       libyaml-cpp-dev nlohmann-json3-dev libfmt-dev libxtensor-dev libonnx-dev libprotobuf-dev)
+string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS pkg-config libsystemc-dev libboost-dev libboost-program-options-dev
+       libyaml-cpp-dev nlohmann-json3-dev libfmt-dev xtl-dev libfast-float-dev libonnx-dev libprotobuf-dev)
 include(CPack)

@@ -13,28 +13,32 @@ add_custom_command(
   DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   VERBATIM)
 
-systolab_library(input input PUBLIC fmt::fmt Boost::headers PRIVATE PkgConfig::YamlCpp xtensor)
+systolab_library(os os PRIVATE Boost::headers)
+systolab_library(input input PUBLIC systolab_os fmt::fmt Boost::headers
+                 PRIVATE PkgConfig::YamlCpp xtl FastFloat::fast_float)
 target_sources(systolab_input PRIVATE builtin_files.cpp)
 
 systolab_library(workload workload workload/layers workload/yaml workload/onnx
                  PUBLIC systolab_spec systolab_input
                  PRIVATE ONNX::onnx_proto protobuf::libprotobuf)
-systolab_library(experiment experiment PUBLIC systolab_spec systolab_input PRIVATE systolab_workload)
-systolab_library(compiler compiler compiler/lowering compiler/mapper compiler/stream compiler/schedule
+systolab_library(experiment experiment PUBLIC systolab_dataflow systolab_input PRIVATE systolab_workload)
+systolab_library(compiler compiler compiler/graph compiler/lowering compiler/lowering/sparsity
+                 compiler/lowering/training compiler/plan compiler/allocate compiler/mapper compiler/stream
+                 compiler/written
                  PUBLIC systolab_experiment systolab_workload)
 systolab_library(cost cost PUBLIC systolab_experiment)
 systolab_library(run run PUBLIC systolab_compiler systolab_cost PRIVATE systolab_models)
-systolab_library(sweep sweep PUBLIC systolab_run)
-systolab_library(scalesim scalesim PUBLIC systolab_run)
 systolab_library(testbench testbench PUBLIC systolab_run)
 systolab_library(report report report/pages report/traces
-                 PUBLIC systolab_sweep systolab_scalesim nlohmann_json::nlohmann_json)
-systolab_library(lab lab PUBLIC systolab_report PRIVATE systolab_testbench)
+                 PUBLIC systolab_run nlohmann_json::nlohmann_json)
+systolab_library(sweep sweep sweep/output PUBLIC systolab_report)
+systolab_library(scalesim scalesim PUBLIC systolab_report)
+systolab_library(lab lab PUBLIC systolab_sweep PRIVATE systolab_testbench)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(systolab ${cli_sources})
-target_link_libraries(systolab PRIVATE systolab_lab systolab_testbench Boost::program_options)
-target_compile_definitions(systolab PRIVATE SYSTOLAB_VERSION="${PROJECT_VERSION}")
+systolab_library(cli cli PUBLIC systolab_lab PRIVATE systolab_scalesim systolab_testbench Boost::program_options)
+target_compile_definitions(systolab_cli PRIVATE SYSTOLAB_VERSION="${PROJECT_VERSION}")
+add_executable(systolab main.cpp)
+target_link_libraries(systolab PRIVATE systolab_cli)
 set_target_properties(systolab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Reading these headers once saves a third of the build.
@@ -43,6 +47,6 @@ target_precompile_headers(systolab_input PRIVATE <algorithm> <filesystem> <fstre
                           <boost/algorithm/string.hpp> <boost/container/small_vector.hpp>
                           <boost/container/static_vector.hpp>)
 foreach(target IN ITEMS systolab_workload systolab_experiment systolab_compiler systolab_cost systolab_run
-                        systolab_sweep systolab_scalesim systolab_testbench systolab_report systolab_lab systolab)
+                        systolab_sweep systolab_scalesim systolab_testbench systolab_report systolab_lab systolab_cli)
   target_precompile_headers(${target} REUSE_FROM systolab_input)
 endforeach()

@@ -3,7 +3,7 @@ include(Catch)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(systolab_tests ${sources})
-target_link_libraries(systolab_tests PRIVATE systolab_lab systolab_models ONNX::onnx_proto
+target_link_libraries(systolab_tests PRIVATE systolab_lab systolab_scalesim systolab_models ONNX::onnx_proto
                       protobuf::libprotobuf Catch2::Catch2WithMain)
 target_compile_definitions(systolab_tests PRIVATE SYSTOLAB_SOURCE="${PROJECT_SOURCE_DIR}"
                            SYSTOLAB_BINARY="$<TARGET_FILE:systolab>")
@@ -38,9 +38,11 @@ add_test(NAME python COMMAND ${CMAKE_COMMAND} -E env SYSTOLAB=$<TARGET_FILE:syst
 set_tests_properties(python PROPERTIES SKIP_REGULAR_EXPRESSION "No module named pytest")
 target_compile_definitions(systolab_tests PRIVATE SYSTOLAB_PYTHON="${PYTHON}")
 
-# The example is built by the test `install`. This target is for the linter, which needs its flags.
-add_executable(own_bus EXCLUDE_FROM_ALL ../examples/own_bus/main.cpp)
-target_link_libraries(own_bus PRIVATE systolab_models systolab_run)
+# The test `install` builds the examples. These targets are for the linter, which needs their flags.
+foreach(example IN ITEMS own_array own_bus)
+  add_executable(${example} EXCLUDE_FROM_ALL ../examples/${example}/main.cpp)
+  target_link_libraries(${example} PRIVATE systolab_models systolab_cli)
+endforeach()
 
 add_executable(systolab_empty bench/empty.cpp)
 target_link_options(systolab_empty PRIVATE LINKER:--no-as-needed)
@@ -56,6 +58,6 @@ add_dependencies(systolab_bench systolab systolab_empty)
 
 # Always declared, for the linter. Only Clang can link it, in the build of `./dev fuzz`.
 add_executable(systolab_fuzz EXCLUDE_FROM_ALL fuzz/readers.cpp)
-target_link_libraries(systolab_fuzz PRIVATE systolab_lab)
+target_link_libraries(systolab_fuzz PRIVATE systolab_lab systolab_scalesim)
 target_link_options(systolab_fuzz PRIVATE -fsanitize=fuzzer)
 add_dependencies(systolab_fuzz systolab)

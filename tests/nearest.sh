@@ -18,12 +18,12 @@ tests_of() {
     *sweep*) echo sweep stored notes ;;
     models/dram/* | configs/dram/*) echo dram files stored validation generated ;;
     models/memory/* | models/control/*) echo protocol scoreboard cores commands cases stored ;;
-    models/*) echo levels cases values stored ;;
+    models/*) echo levels array_model cases values stored ;;
     sim/workload/onnx/*) echo onnx_import onnx_nodes onnx_models onnx_faults ;;
     sim/workload/* | workloads/*) echo builtin values onnx_import onnx_faults ;;
-    sim/compiler/*) echo mapper cases sparsity training winograd cores commands stored ;;
+    sim/compiler/*) echo mapper memories cases sparsity training winograd cores commands stored ;;
     sim/cost/* | configs/technology/*) echo energy files stored validation generated ;;
-    sim/experiment/* | sim/input/* | configs/*) echo settings files limits notes stored ;;
+    sim/experiment/* | sim/input/* | sim/os/* | configs/*) echo settings files limits notes stored ;;
     sim/run/*) echo cases values training bound notes stored ;;
     sim/* | tests/support/* | tests/data/*) echo run traces notes stored ;;
   esac

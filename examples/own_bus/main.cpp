@@ -73,7 +73,7 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   )",
                             {"own_bus", {}}));
   const Experiment experiment = settings.resolve();
-  Plan plan = plan_for(experiment, load_workload(experiment.workload(), false));
+  const Plan plan = plan_for(experiment, load_workload(experiment.workload(), false));
   const std::vector<Feed> inputs{{"", "inputs", NdArray{{'i', 1}, {2, 3}, {1, 2, 3, 4, 5, 6}}}};
   Host host(plan, experiment, inputs);
 
@@ -85,7 +85,7 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   bus.to_memory.bind(memory.socket);
 
   host.load(&memory.bytes[window], 0);
-  CommandStream commands(plan);
+  CommandStream commands(plan, host.values());
   Ledger ledger(plan.network.layers.size());
   accelerator.start(commands, ledger);
   sc_core::sc_start();

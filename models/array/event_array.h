@@ -1,26 +1,27 @@
 // `detail: event`: the array advances a whole Compute at a time, by the laws.
 #pragma once
 
-#include "models/array/pe_array.h"
+#include "models/array/array_unit.h"
+#include "models/dataflow/laws.h"
 
 namespace systolab {
 
-class EventArray : public PeArray {
+class EventArray : public ArrayUnit {
  public:
-  EventArray(const sc_core::sc_module_name& name, Clock clock, const ArrayConfig& config,
-             const EdgeMemories& memories)
-      : PeArray(name, clock, config, memories) {}
+  EventArray(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
+             const MemoryContents& memories)
+      : ArrayUnit(name, clock, machine, memories) {}
 
  private:
-  struct Fold {
+  struct LastFold {
     Compute::Mode mode;
-    Count start, time, end;
+    Count start, words, end;
   };
 
   void run(const Compute& compute, Counters& counters) override;
-  void compute_values(const Compute& compute, Count& overflows);
+  void compute_values(const Compute& compute, const FoldLaws& laws, Count& overflows);
 
-  std::optional<Fold> last_fold_;
+  std::optional<LastFold> last_;
 };
 
 }  // namespace systolab

@@ -102,7 +102,7 @@ Count multiply_panels(const Arithmetic& arithmetic, Count depth, const Matrix& i
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "models/array/dispatch.h"
+#include "models/dataflow/dispatch.h"
 
 namespace systolab {
 

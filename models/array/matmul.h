@@ -1,7 +1,7 @@
 // The event level's arithmetic.
 #pragma once
 
-#include "models/array/matrix.h"
+#include "models/dataflow/matrix.h"
 #include "models/spec/arithmetic.h"
 
 namespace systolab {

@@ -3,19 +3,43 @@
 namespace systolab {
 namespace {
 
-CommandSpan span_of(const Load& load) {
-  return {Queue::load, 0, 0, 0, load.slot.scratchpad, &load.from};
+constexpr std::array all_queues{Queue::load, Queue::compute, Queue::vector, Queue::store,
+                                Queue::link};
+
+// A cycle's cause is the first of these queues that has a command in flight.
+constexpr std::array<std::pair<Queue, Cause>, 5> causes{{{Queue::compute, Cause::array},
+                                                         {Queue::vector, Cause::vector},
+                                                         {Queue::load, Cause::load_wait},
+                                                         {Queue::store, Cause::store_wait},
+                                                         {Queue::link, Cause::store_wait}}};
+
+void describe_transfer(Operand operand, const Strided& far_end, CommandSpan& span) {
+  span.bytes = far_end.bytes();
+  span.operand = operand;
+  span.far_end = &far_end;
 }
-CommandSpan span_of(const Compute&) { return {Queue::compute, 0, 0, 0}; }
-CommandSpan span_of(const Vector&) { return {Queue::vector, 0, 0, 0}; }
-CommandSpan span_of(const Store& store) {
-  return {Queue::store, 0, 0, 0, store.slot.scratchpad, &store.to};
+
+// What a trace shows of a command, besides its cycles.
+void describe(const Load& load, CommandSpan& span) {
+  describe_transfer(load.operand, load.from, span);
 }
+void describe(const Store& store, CommandSpan& span) {
+  describe_transfer(Operand::output, store.to, span);
+}
+void describe(const Move& move, CommandSpan& span) {
+  describe_transfer(Operand::output, move.to, span);
+}
+void describe(const StoreIm2col& store, CommandSpan& span) {
+  describe_transfer(Operand::input, store.to, span);
+}
+void describe(const Send& send, CommandSpan& span) { span.bytes = send.bytes; }
+void describe(const auto& /*other*/, CommandSpan& /*span*/) {}
 
 }  // namespace
 
 Controller::Controller(const sc_core::sc_module_name& name, Clock clock, std::size_t window)
     : sc_module(name), clock_(clock), window_(window) {
+  for (CommandQueue& queue : queues_.items) queue.entries.set_capacity(window);
   SC_METHOD(step);
   sensitive << wake_;
   SC_METHOD(settle);
@@ -29,7 +53,7 @@ void Controller::start(CommandSource& commands, Ledger& ledger) {
   exhausted_ = false;
   scoreboard_ = {};
   reached_ = {};
-  loads_.retired = computes_.retired = vectors_.retired = stores_.retired = 0;
+  for (CommandQueue& queue : queues_.items) queue.retired = 0;
   // During elaboration there is nothing to wake: the kernel runs step() once as it starts.
   if (sc_core::sc_is_running()) wake_on_edge();
 }
@@ -43,7 +67,7 @@ void Controller::pass_barrier(int layer) {
   attribute_cycles();
   (*ledger_)[layer].cycles[Cause::store_wait] += idle_;
   (*ledger_)[layer].idle_cycles += std::exchange(idle_, 0);
-  reach(Milestone::stage_done);
+  reach(Milestone::barrier_passed);
 }
 
 // The controller acts a delta cycle after the clock's edge, when every unit has reported. The order
@@ -55,62 +79,61 @@ void Controller::wake_on_edge() {
 
 void Controller::step() {
   attribute_cycles();
-  retire(loads_, Milestone::load_done);
-  retire(computes_, Milestone::compute_done);
-  retire(vectors_, Milestone::vector_done);
-  retire(stores_, Milestone::store_done);
+  for (const Queue name : all_queues) retire(name);
   fetch();
-  issue(loads_, loader);
-  issue(computes_, array);
-  issue(vectors_, vector_unit);
-  issue(stores_, storer);
+  for (; !barriers_.empty() && has_reached(barriers_.front().awaits); barriers_.pop_front())
+    on_barrier(std::get<Barrier>(barriers_.front().action), barriers_.front().layer);
+  for (CommandQueue& queue : queues_.items) issue(queue);
 }
 
 void Controller::fetch() {
-  while (!exhausted_ && unfinished() < window_) {
+  while (!exhausted_ && unfinished_ < window_) {
     const Command* command = commands_->next();
     exhausted_ = command == nullptr;
     if (exhausted_) return;
-    const Milestones awaits = scoreboard_.admit(*command, reached_);
-    if (const auto* load = std::get_if<Load>(&command->action)) {
-      loads_.entries.push_back({command->layer, awaits, *load});
-    } else if (const auto* compute = std::get_if<Compute>(&command->action)) {
-      computes_.entries.push_back({command->layer, awaits, *compute});
-    } else if (const auto* vector = std::get_if<Vector>(&command->action)) {
-      vectors_.entries.push_back({command->layer, awaits, *vector});
-    } else {
-      stores_.entries.push_back({command->layer, awaits, std::get<Store>(command->action)});
-    }
+    const auto enqueue = [&]<class Action>(const Action& /*action*/) {
+      if constexpr (std::is_same_v<Action, Barrier>) {
+        barriers_.push_back(*command);
+      } else {
+        auto& entries = queues_[Action::queue].entries;
+        entries.push_back({*command});
+        entries.back().command.awaits = scoreboard_.admit(*command, reached_);
+        ++unfinished_;
+      }
+    };
+    std::visit(enqueue, command->action);
   }
 }
 
-template <class Action>
-void Controller::retire(Pending<Action>& queue, Milestone done) {
-  for (; queue.retired < reached_[done]; ++queue.retired, --queue.issued) {
+bool Controller::has_reached(const Milestones& milestones) const {
+  return std::ranges::equal(milestones.items, reached_.items, std::less_equal{});
+}
+
+void Controller::retire(Queue name) {
+  CommandQueue& queue = queues_[name];
+  for (; queue.retired < reached_[end_of[name]]; ++queue.retired, --queue.issued, --unfinished_) {
     if (observer_) {
-      const auto& entry = queue.entries.front();
-      CommandSpan span = span_of(entry.action);
-      span.layer = entry.layer;
-      span.start = std::max(entry.issued_at, queue.retired_at);
-      span.end = queue.retired_at = attributed_;
+      const auto& [command, issued_at] = queue.entries.front();
+      CommandSpan span{name, command.layer, std::max(issued_at, queue.retired_at), attributed_};
+      std::visit([&](const auto& action) { describe(action, span); }, command.action);
+      queue.retired_at = attributed_;
       observer_(span);
-    }
-    if constexpr (std::is_same_v<Action, Store>) {
-      const auto& entry = queue.entries.front();
-      if (entry.action.sharers > 0) on_share_done(entry.layer, entry.action.sharers);
     }
     queue.entries.pop_front();
   }
 }
 
-template <class Action>
-void Controller::issue(Pending<Action>& queue, sc_core::sc_port<Unit<Action>>& unit) {
+void Controller::issue(CommandQueue& queue) {
   while (queue.issued < queue.entries.size()) {
     auto& entry = queue.entries[queue.issued];
-    if (!std::ranges::equal(entry.awaits.items, reached_.items, std::less_equal{})) return;
+    if (!has_reached(entry.command.awaits)) return;
     ++queue.issued;
     entry.issued_at = attributed_;
-    unit->issue(entry.action, (*ledger_)[entry.layer]);
+    const auto to_unit = [&]<class Action>(const Action& action) {
+      if constexpr (!std::is_same_v<Action, Barrier>)
+        port<Action>()->issue(action, (*ledger_)[entry.command.layer]);
+    };
+    std::visit(to_unit, entry.command.action);
   }
 }
 
@@ -118,17 +141,12 @@ void Controller::issue(Pending<Action>& queue, sc_core::sc_port<Unit<Action>>& u
 void Controller::attribute_cycles() {
   const Count now = clock_.now();
   const Count cycles = now - std::exchange(attributed_, now);
-  if (computes_.issued > 0) {
-    (*ledger_)[computes_.entries.front().layer].cycles[Cause::array] += cycles;
-  } else if (vectors_.issued > 0) {
-    (*ledger_)[vectors_.entries.front().layer].cycles[Cause::vector] += cycles;
-  } else if (loads_.issued > 0) {
-    (*ledger_)[loads_.entries.front().layer].cycles[Cause::load_wait] += cycles;
-  } else if (stores_.issued > 0) {
-    (*ledger_)[stores_.entries.front().layer].cycles[Cause::store_wait] += cycles;
-  } else {
-    idle_ += cycles;
+  for (const auto& [name, cause] : causes) {
+    if (queues_[name].issued == 0) continue;
+    (*ledger_)[queues_[name].entries.front().command.layer].cycles[cause] += cycles;
+    return;
   }
+  idle_ += cycles;
 }
 
 }  // namespace systolab

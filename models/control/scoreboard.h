@@ -20,10 +20,9 @@ class Scoreboard {
     Count count;
   };
 
-  void access(const Slot& slot, bool writes, Milestone until, const Milestones& reached,
-              Milestones& awaits);
+  void add(const Slot& slot, const Access& next, const Milestones& reached, Milestones& awaits);
 
-  PerOperand<std::vector<Access>> accesses_;
+  PerMemory<std::vector<Access>> accesses_;
   Milestones admitted_;
 };
 

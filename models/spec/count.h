@@ -35,4 +35,10 @@ struct EnumArray {
   auto operator<=>(const EnumArray&) const = default;
 };
 
+// Raises each item of `own` to the other's, if that is larger.
+template <class Enum, class T, std::size_t Size>
+constexpr void keep_larger(EnumArray<Enum, T, Size>& own, const EnumArray<Enum, T, Size>& other) {
+  for (std::size_t i = 0; i < Size; ++i) own.items[i] = std::max(own.items[i], other.items[i]);
+}
+
 }  // namespace systolab

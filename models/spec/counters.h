@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "models/spec/dataflow.h"
+#include "models/spec/gemm.h"
 
 namespace systolab {
 
@@ -75,8 +75,8 @@ struct Counters {
   FoldCycles unhindered;
   VectorCounters vector;
   Count overflows = 0;           // values that saturated or wrapped around
-  PerOperand<Count> dma_reads;   // bytes out of each scratchpad
-  PerOperand<Count> dma_writes;  // bytes into each scratchpad
+  PerOperand<Count> dma_reads;   // bytes out of each operand's slots
+  PerOperand<Count> dma_writes;  // bytes into them
   PerTraffic<Count> dram_reads;  // bytes
   PerTraffic<Count> dram_writes;
   DramCounters dram;

@@ -48,15 +48,15 @@ Count Window::pairs_inside() const {
 }
 
 Count Im2col::stored_elements() const {
-  return batch * channels * axes[0].pairs_inside() * axes[1].pairs_inside() *
+  return outer_m * channels * axes[0].pairs_inside() * axes[1].pairs_inside() *
          axes[2].pairs_inside();
 }
 
 void Im2col::read(const std::byte* memory, Count group, Word* matrix,
                   const MatrixPitches& pitches) const {
   const Offsets offsets = Offsets{}.along(axes[0]).along(axes[1]).along(axes[2]);
-  for (Count sample = 0; sample < batch; ++sample) {
-    const Count origin = first + sample * batch_pitch + group * group_pitch;
+  for (Count sample = 0; sample < outer_m; ++sample) {
+    const Count origin = first + sample * outer_m_pitch + group * group_pitch;
     const Count* offset = offsets.table.data();
     for (Count output = 0; output < offsets.outputs; ++output, matrix += pitches.row) {
       for (Count tap = 0; tap < offsets.taps; ++tap, ++offset) {

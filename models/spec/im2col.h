@@ -25,20 +25,20 @@ struct MatrixPitches {
 };
 
 // A row for each sample and output position; a column for each tap and channel. A plain matrix is
-// the case of `batch` rows, `channels` columns and windows of one.
+// the case of `outer_m` rows, `channels` columns and windows of one.
 struct Im2col {
   Count address = 0;
   Precision precision = Precision::int8;
-  Count first = 0;  // in elements, like the pitches
-  Count batch = 1;
-  Count batch_pitch = 0;
+  Count first = 0;    // in elements, like the pitches
+  Count outer_m = 1;  // the samples of a convolution
+  Count outer_m_pitch = 0;
   std::array<Window, 3> axes;  // depth, height, width
   Count channels = 1;          // of one group
   Count channel_pitch = 1;
   Count group_pitch = 0;
   Word padding = 0;  // the input's zero point
 
-  Count rows() const { return batch * axes[0].outputs * axes[1].outputs * axes[2].outputs; }
+  Count rows() const { return outer_m * axes[0].outputs * axes[1].outputs * axes[2].outputs; }
   Count taps() const { return axes[0].taps * axes[1].taps * axes[2].taps; }
   Count columns() const { return taps() * channels; }
   bool is_all_padding() const { return axes[0].size * axes[1].size * axes[2].size == 0; }

@@ -1,12 +1,16 @@
 // The parameters of the hardware. Their defaults and ranges are in sim/experiment/keys.cpp.
 #pragma once
 
-#include "models/spec/dataflow.h"
+#include <vector>
+
 #include "models/spec/dram_config.h"
+#include "models/spec/memory.h"
 
 namespace systolab {
 
-enum class Detail : std::uint8_t { event, registers };
+// How closely the array is simulated: see models/array/array_unit.h.
+enum class Detail : std::uint8_t { event, registers, pes };
+inline constexpr EnumArray<Detail, std::string_view, 3> detail_names{{"event", "register", "pe"}};
 
 // How output-stationary results leave the array.
 enum class Drain : std::uint8_t { shift, direct };
@@ -31,6 +35,8 @@ struct Machine {
   double clock_mhz = 1;
   Detail detail = Detail::event;
   ArrayConfig array;
+  std::vector<Dataflow> dataflows;  // that the array has; the mapper picks one for each GEMM
+  MemoryTable scratchpads;          // of each core
   Count vector_lanes = 1;
   Count command_window = 48;  // unfinished commands that a controller can hold
   DramConfig dram;
@@ -38,6 +44,7 @@ struct Machine {
   double interconnect_bytes_per_cycle = 1;
   LinkConfig link;
 
+  bool has_one_dataflow() const { return dataflows.size() == 1; }
   Count pes() const { return cores * array.pes(); }
   // Between the DRAM and the cores together. One core needs no interconnect.
   double memory_bytes_per_cycle() const {
@@ -47,7 +54,7 @@ struct Machine {
 
   double dram_peak_bytes_per_cycle() const { return dram.peak_bytes_per_cycle(clock_mhz); }
 
-  // A Store that stays on chip moves a word of the output scratchpad a cycle, or goes as fast as
+  // A Move takes a word of the output scratchpad a cycle, or goes as fast as
   // the DRAM if that is faster: the DMA's bus is wide enough for both.
   double on_chip_cycles(Count elements, Count bytes) const {
     return std::min(static_cast<double>(elements) / static_cast<double>(array.cols),

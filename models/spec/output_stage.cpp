@@ -12,7 +12,9 @@ double round_to_even(double value) {
 
 }  // namespace
 
-void OutputStage::apply(std::span<Word> words, Count first_channel, Count& overflows) const {
+void OutputStage::apply(std::span<Word> words, const ChannelValues& values, Count first_channel,
+                        Count& overflows) const {
+  const auto& [bias, bias_remainders, multipliers] = values;
   const Word* biases = bias.empty() ? nullptr : bias.data() + first_channel;
   const double* remainders =
       bias_remainders.empty() ? nullptr : bias_remainders.data() + first_channel;

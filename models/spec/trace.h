@@ -5,25 +5,30 @@
 #include <limits>
 #include <vector>
 
-#include "models/spec/dataflow.h"
-#include "models/spec/strided.h"
+#include "models/spec/command.h"
 
 namespace systolab {
-
-enum class Queue : std::uint8_t { load, compute, vector, store };
-inline constexpr EnumArray<Queue, std::string_view, 4> queue_names{
-    {"load", "compute", "vector", "store"}};
 
 // A command's cycles, from when it was issued or the one before it in its queue was done.
 struct CommandSpan {
   Queue queue;
   int layer;
   Count start, end;
-  Operand scratchpad = Operand::output;  // of a transfer
-  const Strided* far_end = nullptr;      // of a transfer; only during the observer's call
+  Count bytes = 0;                    // of a transfer or a message
+  Operand operand = Operand::output;  // whose slot a transfer fills or empties
+  const Strided* far_end = nullptr;   // of a transfer; only during the observer's call
   Count core = 0;
 };
 using CommandObserver = std::function<void(const CommandSpan&)>;
+
+// A tile of a tensor, as a Store or a Move writes it.
+struct WrittenTile {
+  int tensor;
+  const Strided& to;
+  bool is_on_chip;
+  const std::byte* data;  // in the order of `to`; null in a run without values
+};
+using TileObserver = std::function<void(const WrittenTile&)>;
 
 struct Signal {
   Word value = 0;
@@ -48,7 +53,7 @@ struct WordPlace {
 
 struct ArrayFrame {
   Count cycle = 0;
-  Dataflow dataflow = Dataflow::ws;
+  Dataflow dataflow = nullptr;
   std::vector<PeFrame> pes;         // row by row; column 0's `left` is the left edge's port
   std::vector<Signal> top, bottom;  // the ports of the columns, inside the skew registers
   WordPlace left_word, top_word, bottom_word;

@@ -2,7 +2,7 @@
 
 namespace systolab {
 
-Reach::Span Reach::span(Count first, Count count) const {
+IndexMap::Span IndexMap::span(Count first, Count count) const {
   if (kind == Kind::same) return {first, count};
   if (kind != Kind::taps) return {0, size};
   Count low = size;
@@ -17,7 +17,7 @@ Reach::Span Reach::span(Count first, Count count) const {
   return high < low ? Span{0, 0} : Span{low, high - low + 1};
 }
 
-Count Reach::widest() const {
+Count IndexMap::widest() const {
   if (kind != Kind::taps) return kind == Kind::whole ? size : 1;
   std::size_t most = 1;
   for (const auto& of_output : *taps) most = std::max(most, of_output.size());
@@ -46,7 +46,7 @@ Count VectorProgram::operations_per_output() const {
     return (norm->centres ? 5 : 3) + other_inputs;
 
   Count taps = 1;
-  for (const Reach& reach : inputs[0].reaches) taps *= reach.widest();
+  for (const IndexMap& map : inputs[0].maps) taps *= map.widest();
   // LRN squares and adds each tap, then looks the power up and multiplies.
   return std::holds_alternative<LocalResponse>(function) ? 2 * taps + 2 : taps + other_inputs;
 }

@@ -16,13 +16,13 @@ inline constexpr std::size_t most_vector_axes = 7;
 using Coordinates = boost::container::static_vector<Count, most_vector_axes>;
 
 // Which positions of an input an output reads, along one axis.
-struct Reach {
+struct IndexMap {
   enum class Kind : std::uint8_t {
-    same,
-    broadcast,
-    whole,
-    taps,
-    lanes  // the last axis of col2im: the other axes' taps pick the kernel position on it
+    same,       // the output's own position
+    broadcast,  // position 0, for every output
+    whole,      // all positions, as for a softmax's row
+    taps,       // those that `taps` lists for the output
+    lanes       // the last axis of col2im: the other axes' taps pick the kernel position on it
   };
   struct Tap {
     Count index;  // or `padding`
@@ -70,7 +70,7 @@ struct LocalResponse {
   double alpha = 0, beta = 0, bias = 0;
 };
 
-// These two work on rows: the axes that the first input reaches whole.
+// These two work on rows: the axes that the first input maps whole.
 struct Softmax {
   bool logarithm = false;
 };
@@ -101,7 +101,7 @@ using VectorFunction = std::variant<Elementwise, Stencil, LocalResponse, Softmax
 
 struct VectorProgram {
   struct Input {
-    std::vector<Reach> reaches;
+    std::vector<IndexMap> maps;
     NumberFormat format;
   };
   VectorFunction function;

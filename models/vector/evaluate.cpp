@@ -11,8 +11,8 @@ namespace {
 
 class Evaluator : private TileReader {
  public:
-  Evaluator(const Vector& vector, const std::byte* scratchpad, Count& overflows)
-      : TileReader(vector, scratchpad), overflows_(overflows) {}
+  Evaluator(const Vector& vector, const MemoryContents& memories, Count& overflows)
+      : TileReader(vector, memories), overflows_(overflows) {}
 
   std::vector<Word> operator()(const Elementwise& function) {
     if (is_quantised() && program_.inputs.size() == 2 && function.instructions.size() == 1 &&
@@ -171,7 +171,7 @@ class Evaluator : private TileReader {
   template <class Visit>
   void for_each_row(std::vector<double>& values, const Visit& visit) const {
     std::size_t length = 1;
-    for (const Reach& reach : program_.inputs[0].reaches) length *= reach.widest();
+    for (const IndexMap& map : program_.inputs[0].maps) length *= map.widest();
     for (std::size_t at = 0; at < values.size(); at += length)
       visit(std::span(values).subspan(at, length));
   }
@@ -231,8 +231,8 @@ class Evaluator : private TileReader {
     const NumberFormat& x = program_.inputs[0].format;
     const NumberFormat& y = program_.output;
     const auto zero = static_cast<float>(y.zero + y.offset);
-    const bool global = std::ranges::none_of(program_.inputs[0].reaches, [](const Reach& reach) {
-      return reach.kind == Reach::Kind::taps;
+    const bool global = std::ranges::none_of(program_.inputs[0].maps, [](const IndexMap& map) {
+      return map.kind == IndexMap::Kind::taps;
     });
     std::vector<float> steps;
     for_each_position(vector_.origin, vector_.extent, [&](const Coordinates& at) {
@@ -258,8 +258,8 @@ class Evaluator : private TileReader {
 
 }  // namespace
 
-std::vector<Word> evaluate(const Vector& vector, const std::byte* scratchpad, Count& overflows) {
-  return std::visit(Evaluator(vector, scratchpad, overflows), vector.program->function);
+std::vector<Word> evaluate(const Vector& vector, const MemoryContents& memories, Count& overflows) {
+  return std::visit(Evaluator(vector, memories, overflows), vector.program->function);
 }
 
 }  // namespace systolab

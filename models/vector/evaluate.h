@@ -6,6 +6,6 @@
 namespace systolab {
 
 // The words of the command's output tile, in row-major order.
-std::vector<Word> evaluate(const Vector& vector, const std::byte* scratchpad, Count& overflows);
+std::vector<Word> evaluate(const Vector& vector, const MemoryContents& memories, Count& overflows);
 
 }  // namespace systolab

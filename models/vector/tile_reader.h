@@ -24,14 +24,14 @@ void for_each_position(const Coordinates& origin, const Coordinates& extent, con
 
 class TileReader {
  public:
-  TileReader(const Vector& vector, const std::byte* scratchpad)
-      : vector_(vector), program_(*vector.program), scratchpad_(scratchpad) {}
+  TileReader(const Vector& vector, const MemoryContents& memories)
+      : vector_(vector), program_(*vector.program), memories_(memories) {}
 
   // Neighbours of the first input, until the next call.
   const Word* words_at(Count offset, std::size_t count) {
     const Vector::Input& tile = vector_.inputs[0];
     words_.resize(count);
-    unpack(program_.inputs[0].format.storage, scratchpad_ + tile.slot.address, tile.first + offset,
+    unpack(program_.inputs[0].format.storage, memories_.at(tile.slot), tile.first + offset,
            std::ssize(words_), words_.data());
     return words_.data();
   }
@@ -47,7 +47,7 @@ class TileReader {
   // neighbours too, as an image's channels are.
   template <class Fill>
   std::vector<double> by_runs(const Fill& fill) const {
-    const bool is_run = program_.inputs[0].reaches.back().kind == Reach::Kind::same &&
+    const bool is_run = program_.inputs[0].maps.back().kind == IndexMap::Kind::same &&
                         vector_.inputs[0].pitches.back() == 1;
     Coordinates rows = vector_.extent;
     const Count length = is_run ? std::exchange(rows.back(), 1) : 1;
@@ -77,7 +77,7 @@ class TileReader {
     std::vector<Word> all;
     for_each_position(vector_.origin, rows, [&](const Coordinates& at) {
       all.resize(all.size() + run);
-      unpack(storage, scratchpad_ + tile.slot.address,
+      unpack(storage, memories_.at(tile.slot),
              std::inner_product(at.begin(), at.end(), tile.pitches.begin(), tile.first), run,
              &all.end()[-run]);
     });
@@ -97,18 +97,18 @@ class TileReader {
   void for_each_tap(const Coordinates& at, const Visit& visit, std::size_t axis = 0,
                     Count offset = 0, double weight = 1, bool inside = true) const {
     if (axis == at.size()) return visit(inside ? std::optional(offset) : std::nullopt, weight);
-    const Reach& reach = program_.inputs[0].reaches[axis];
+    const IndexMap& map = program_.inputs[0].maps[axis];
     const Coordinates& pitches = vector_.inputs[0].pitches;
-    if (reach.kind == Reach::Kind::taps) {
-      for (const Reach::Tap& tap : (*reach.taps)[at[axis]]) {
+    if (map.kind == IndexMap::Kind::taps) {
+      for (const IndexMap::Tap& tap : (*map.taps)[at[axis]]) {
         for_each_tap(at, visit, axis + 1,
                      offset + tap.index * pitches[axis] + tap.lane * pitches.back(),
-                     weight * tap.weight, inside && tap.index != Reach::padding);
+                     weight * tap.weight, inside && tap.index != IndexMap::padding);
       }
       return;
     }
-    const Count first = reach.kind == Reach::Kind::same ? at[axis] : 0;
-    for (Count index = first; index < first + reach.widest(); ++index) {
+    const Count first = map.kind == IndexMap::Kind::same ? at[axis] : 0;
+    for (Count index = first; index < first + map.widest(); ++index) {
       for_each_tap(at, visit, axis + 1, offset + index * pitches[axis], weight, inside);
     }
   }
@@ -118,7 +118,7 @@ class TileReader {
   const VectorProgram& program_;
 
  private:
-  const std::byte* scratchpad_;
+  const MemoryContents& memories_;
   std::vector<Word> words_;
   std::vector<double> reals_;
 };

@@ -7,12 +7,8 @@
 namespace systolab {
 
 VectorUnit::VectorUnit(const sc_core::sc_module_name& name, Clock clock, Count lanes,
-                       const std::byte* input_scratchpad, std::byte* output_scratchpad)
-    : sc_module(name),
-      clock_(clock),
-      lanes_(lanes),
-      input_scratchpad_(input_scratchpad),
-      output_scratchpad_(output_scratchpad) {
+                       const MemoryContents& memories)
+    : sc_module(name), clock_(clock), lanes_(lanes), memories_(memories) {
   SC_METHOD(finish);
   sensitive << done_;
   dont_initialize();
@@ -38,10 +34,9 @@ void VectorUnit::finish() {
     counters->vector.read_bytes +=
         bytes_of(vector->inputs[i].elements, precision_bits[program.inputs[i].format.storage]);
   }
-  if (input_scratchpad_ != nullptr) {
-    const std::vector<Word> results = evaluate(*vector, input_scratchpad_, counters->overflows);
-    pack(program.output.storage, results.data(), 1, outputs,
-         output_scratchpad_ + vector->output.address, 0);
+  if (memories_.has_values()) {
+    const std::vector<Word> results = evaluate(*vector, memories_, counters->overflows);
+    pack(program.output.storage, results.data(), 1, outputs, memories_.at(vector->output), 0);
   }
   queue_.pop_front();
   controller->reach(Milestone::vector_done);

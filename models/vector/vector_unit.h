@@ -11,9 +11,8 @@ class VectorUnit : public sc_core::sc_module, public Unit<Vector> {
  public:
   sc_core::sc_port<Progress> controller{"controller"};
 
-  // The scratchpads' contents are null in a run without values.
   VectorUnit(const sc_core::sc_module_name& name, Clock clock, Count lanes,
-             const std::byte* input_scratchpad, std::byte* output_scratchpad);
+             const MemoryContents& memories);
 
   void issue(const Vector& vector, Counters& counters) override;
 
@@ -25,8 +24,7 @@ class VectorUnit : public sc_core::sc_module, public Unit<Vector> {
 
   Clock clock_;
   Count lanes_;
-  const std::byte* input_scratchpad_;
-  std::byte* output_scratchpad_;
+  const MemoryContents memories_;
   std::deque<std::pair<const Vector*, Counters*>> queue_;
   sc_core::sc_event done_;
 };

@@ -1,11 +1,11 @@
-#include <unistd.h>
-
 #include <iostream>
 
+#include "models/dataflow/systolic/systolic_model.h"
 #include "sim/cli/experiment_options.h"
 #include "sim/input/files.h"
 #include "sim/input/yaml.h"
-#include "sim/report/animation.h"
+#include "sim/os/terminal.h"
+#include "sim/report/animation_writer.h"
 #include "sim/workload/load.h"
 
 namespace systolab {
@@ -23,7 +23,7 @@ void add_options(po::options_description& options) {
 }
 
 void step_through(const std::vector<std::string>& frames) {
-  if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0) {
+  if (!os::is_terminal(stdin) || !os::is_terminal(stdout)) {
     for (const std::string& frame : frames) print(frame + "\n");
     return;
   }
@@ -83,22 +83,22 @@ void execute(const Arguments& arguments) {
                      file.string());
   const RunOptions options = read_inputs(arguments);
   const Experiment experiment = read_experiment(arguments, options);
-  const bool all = arguments.has("all") || !experiment.dataflow;
-  const Film film = record(experiment, read_network(experiment, options), options.inputs,
-                           all ? std::vector(all_dataflows.begin(), all_dataflows.end())
-                               : std::vector{*experiment.dataflow});
 
-  for (const std::string& line : film.notes) note(line);
+  const Animation animation =
+      record(experiment, read_network(experiment, options), options.inputs,
+             arguments.has("all") ? systolic_dataflows() : experiment.machine.dataflows);
+
+  for (const std::string& line : animation.notes) note(line);
   if (arguments.has("text")) {
     std::vector<std::string> frames;
-    for (const std::vector<ArrayFrame>& recording : film.recordings)
-      std::ranges::move(frame_texts(film, recording), std::back_inserter(frames));
+    for (const std::vector<ArrayFrame>& recording : animation.recordings)
+      std::ranges::move(frame_texts(animation, recording), std::back_inserter(frames));
     step_through(frames);
     if (!arguments.has("out")) return;
   }
 
   claim_output(file);
-  write_file(file, animation_page(film));
+  write_file(file, animation_page(animation));
   if (!arguments.has("text")) print(fmt::format("Open {} in a browser.\n", file.string()));
 }
 

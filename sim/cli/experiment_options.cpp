@@ -3,6 +3,7 @@
 #include <boost/algorithm/string.hpp>
 #include <nlohmann/json.hpp>
 
+#include "sim/experiment/dataflow_settings.h"
 #include "sim/input/builtin.h"
 #include "sim/input/files.h"
 #include "sim/input/lines.h"
@@ -72,7 +73,7 @@ void add_experiment_options(po::options_description& options) {
   add("gemm", one("m=M,k=K,n=N"), "one GEMM as the workload");
   add("preset", one("NAME"), "the machine to start from");
   add("array", one("RxC"), "the array's rows and columns");
-  add("dataflow", one("NAME"), "ws, os, is or best");
+  add("dataflow", one("NAME"), (join(dataflow_names()) + " or best").c_str());
   add("commands", one("FILE"), "run these commands, in place of the mapper's");
   add("skip-unsupported", "run an ONNX model without its unknown operators");
   add_set_option(options);

@@ -29,7 +29,7 @@ void execute(const Arguments& arguments) {
   const bool chosen_here = !named && result.figures.size() > 1;
   std::string notes;
   for (const std::string& line : notes_on(result)) notes += "Note: " + printable(line) + "\n";
-  print(header_text(experiment, network) + notes +
+  print(header_text(result) + notes +
         (chosen_here ? "\nThis is the slowest layer; --layer NAME picks another.\n" : "\n") +
         explain_layer(result, named.value_or(slowest), what_if_doubled(settings, network)));
 }

@@ -1,14 +1,12 @@
 #include "sim/cli/progress.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <sys/time.h>
 #include <atomic>
 #include <cmath>
-#include <csignal>
-#include <tuple>
 
+#include "sim/os/signals.h"
+#include "sim/os/terminal.h"
 #include "sim/report/text.h"
 
 namespace systolab {
@@ -18,30 +16,25 @@ namespace {
 std::atomic<const char*> told_unit;
 std::atomic<Count> told_done, told_total, seconds_shown;
 
-void write_line(std::string_view text) {
-  const int saved = errno;
-  std::ignore = write(STDERR_FILENO, text.data(), text.size());
-  errno = saved;
+// As 1:02:03. It allocates nothing, so a signal handler may call it.
+template <class Output>
+Output format_duration(Output output, Count seconds) {
+  return fmt::format_to(output, "{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-// A signal, since one Compute at the register level can take minutes without a call.
-void tick(int /*signal*/) {
-  std::array<char, 128> line{};
-  const Count seconds = ++seconds_shown;
-  char* end = fmt::format_to(line.data(), "\r{}:{:02}:{:02} so far", seconds / 3600,
-                             seconds / 60 % 60, seconds % 60);
+// A timer's signal calls this, since one Compute at the register level can take minutes.
+void tick() {
+  std::array<char, 128> line{'\r'};
+  char* end = fmt::format_to(format_duration(&line[1], ++seconds_shown), " so far");
   if (const char* unit = told_unit)
     end = fmt::format_to(end, ", in {} {} of {}", unit, told_done + 1, told_total.load());
-  write_line({line.data(), fmt::format_to(end, "; Ctrl-C ends it\033[K")});
+  os::write_to_standard_error({line.data(), fmt::format_to(end, "; Ctrl-C ends it\033[K")});
 }
 
 }  // namespace
 
 Ticker::Ticker() {
-  if (isatty(STDERR_FILENO) == 0) return;
-  std::signal(SIGALRM, tick);
-  const itimerval every_second{{1, 0}, {1, 0}};
-  setitimer(ITIMER_REAL, &every_second, nullptr);
+  if (os::is_terminal(stderr)) os::start_timer(tick);
 }
 
 void Ticker::tell(const char* unit, Count done, Count total) {
@@ -51,8 +44,8 @@ void Ticker::tell(const char* unit, Count done, Count total) {
 }
 
 void Ticker::stop() {
-  alarm(0);
-  if (seconds_shown.exchange(0) > 0) write_line("\r\033[K");
+  os::stop_timer();
+  if (seconds_shown.exchange(0) > 0) os::write_to_standard_error("\r\033[K");
 }
 
 ProgressBar::~ProgressBar() {
@@ -60,18 +53,20 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(Count done_now) {
-  if (isatty(STDERR_FILENO) == 0) return;
+  if (!os::is_terminal(stderr)) return;
   Ticker::stop();
   constexpr Count width = 30;
   const Count done = std::min(total_, before_ + done_now);
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  const Count left = done_now > 0 ? std::llround(seconds * static_cast<double>(total_ - done) /
-                                                 static_cast<double>(done_now))
-                                  : 0;
-  const std::string time =
-      done_now > 0 ? fmt::format(", {}:{:02}:{:02} left", left / 3600, left / 60 % 60, left % 60)
-                   : "";
+  std::string time;
+  if (done_now > 0) {
+    const double left =
+        seconds * static_cast<double>(total_ - done) / static_cast<double>(done_now);
+    time = ", ";
+    format_duration(std::back_inserter(time), std::llround(left));
+    time += " left";
+  }
   fmt::print(stderr, "\r[{:<{}}] {} of {} points{}\033[K", std::string(done * width / total_, '#'),
              width, grouped(done), grouped(total_), time);
   shown_ = true;

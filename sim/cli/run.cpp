@@ -4,7 +4,7 @@
 #include "sim/cli/experiment_options.h"
 #include "sim/cli/progress.h"
 #include "sim/cli/trace_options.h"
-#include "sim/compiler/schedule/text.h"
+#include "sim/compiler/written/text.h"
 #include "sim/report/csv.h"
 #include "sim/report/json.h"
 #include "sim/report/pages/run_page.h"
@@ -32,7 +32,7 @@ void add_options(po::options_description& options) {
 
 // An output of the network, and the file for it.
 std::vector<std::pair<std::size_t, std::string>> outputs_to_save(const Arguments& arguments,
-                                                                 const Network& network) {
+                                                                 const Outline& network) {
   std::vector<std::pair<std::size_t, std::string>> files;
   for (const std::string& given : arguments.all("save-outputs")) {
     const auto named = std::ranges::find_if(
@@ -98,7 +98,7 @@ void write_files(const Arguments& arguments, const Result& result, Json json,
         << run_page(result, std::move(json), timeline);
   }
   if (const auto file = arguments.text("save-commands"))
-    write_schedule(files.emplace_back(*file).stream(), result.plan, result.experiment);
+    write_commands(files.emplace_back(*file).stream(), result.plan, result.experiment);
   std::vector<OutputFile*> all = traces.finish();
   for (OutputFile& file : files) all.push_back(&file);
   for (OutputFile* file : all) file->finish();

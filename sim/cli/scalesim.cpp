@@ -4,8 +4,8 @@
 #include "sim/cli/experiment_options.h"
 #include "sim/input/files.h"
 #include "sim/input/yaml.h"
-#include "sim/report/scalesim_files.h"
 #include "sim/report/text.h"
+#include "sim/scalesim/reports.h"
 #include "sim/workload/yaml/reader.h"
 
 namespace systolab {
@@ -71,6 +71,7 @@ void run_topology(const Arguments& arguments) {
     config.idle.emplace_back("the Sparsity column (SparsitySupport is off)");
   name_idle_settings(config);
 
+  const Experiment experiment = scalesim::experiment_for(config);
   std::map<TopologyShape, scalesim::LayerRun> runs;  // layers of one shape share theirs
   scalesim::Layers layers;
   Table table("rlrrrrr");
@@ -85,7 +86,8 @@ void run_topology(const Arguments& arguments) {
     if (first + copies > most_layers)
       layer.name.fail("with a layer for each DP channel, this is past the limit of {} layers",
                       most_layers);
-    const scalesim::LayerRun& run = runs.try_emplace(layer, config, layer).first->second;
+    const scalesim::LayerRun& run =
+        runs.try_emplace(layer, config, experiment, layer).first->second;
     layers.insert(layers.end(), copies, &run);
     cycles += copies * run.cycles;
     whole_cycles += copies * run.whole_cycles;
@@ -93,8 +95,8 @@ void run_topology(const Arguments& arguments) {
         {copies > 1 ? fmt::format("each of {}-{}", first, first + copies - 1)
                     : std::to_string(first),
          layer.name.text, grouped(run.cycles), grouped(run.cycles - 1),
-         grouped(run.cycles - run.schedule.cycles()),
-         percent(static_cast<double>(run.schedule.dense_macs()) / static_cast<double>(run.cycles) /
+         grouped(run.cycles - run.demand.cycles()),
+         percent(static_cast<double>(run.demand.dense_macs()) / static_cast<double>(run.cycles) /
                  static_cast<double>(config.rows * config.cols)),
          grouped(run.whole_cycles)});
   }

@@ -2,10 +2,11 @@
 
 #include "sim/cli/experiment_options.h"
 #include "sim/cli/progress.h"
+#include "sim/os/process.h"
 #include "sim/report/header.h"
-#include "sim/report/sweep_files.h"
 #include "sim/run/model_version.h"
 #include "sim/sweep/folder.h"
+#include "sim/sweep/output/files.h"
 #include "sim/sweep/slurm.h"
 #include "sim/sweep/workers.h"
 
@@ -76,7 +77,7 @@ Count missing_points(const Journal& journal, const std::vector<Count>& chunks) {
 }
 
 void submit(const Arguments& arguments, const Journal& journal) {
-  Words command{std::filesystem::read_symlink("/proc/self/exe"), "sweep"};
+  Words command{os::own_program(), "sweep"};
   std::ranges::copy_if(arguments.words, std::back_inserter(command), [](const std::string& word) {
     return word != "--slurm" && word != "--overwrite";
   });
@@ -147,7 +148,7 @@ void execute(const Arguments& arguments) {
   const SweepRows rows(sweep);
   SweepSummary summary(sweep, rows.keys());
   const Shard shard = read_shard(arguments);
-  const Count workers = number(arguments, "jobs", 1, available_cores());
+  const Count workers = number(arguments, "jobs", 1, os::available_cores());
   const std::string fingerprint = sweep.fingerprint();
   const std::string objective =
       sweep.has_mapping_objective() ? "" : summary.mapping_objective(rows.constrained_metrics());

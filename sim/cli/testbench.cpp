@@ -29,14 +29,14 @@ void execute(const Arguments& arguments) {
     options.cycle_limit = option("cycle-limit").as_integer(1, Count{1} << 30);
   const std::filesystem::path folder = option("out").text;
   const bool has_adapter = std::filesystem::exists(folder / "adapter.sv");
-  const Count cases = testbench::write_folder(
+  const auto cases = testbench::write_folder(
       read_settings(arguments, arguments.positional, classroom_settings(arguments)), options,
       folder);
   print(fmt::format(
       "Wrote {} cases to `{}`. {}\nThen, in that folder with your .sv files, run either of:\n"
       "  iverilog -g2012 -s testbench -o sim *.sv && vvp sim\n"
       "  verilator --binary -Wno-fatal --top-module testbench *.sv && obj_dir/Vtestbench\n",
-      cases, printable(folder.string()),
+      cases.size(), printable(folder.string()),
       has_adapter ? "Your adapter.sv is as it was." : "Connect your array in adapter.sv."));
 }
 

@@ -1,6 +1,7 @@
 #include "sim/cli/trace_options.h"
 
 #include "sim/cli/experiment_options.h"
+#include "sim/compiler/plan/least_work.h"
 #include "sim/run/dram_trace.h"
 
 namespace systolab {
@@ -31,20 +32,13 @@ void check_sizes(const Arguments& arguments, Count commands, Count pe_cycles, Co
 void check_least_sizes(const Arguments& arguments, const Plan& plan,
                        std::optional<std::size_t> layer, Count burst_bytes) {
   Count tiles = 0, macs = 0, bursts = 0;
-  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
-    const Op& op = plan.network.ops[index];
-    const auto* matrix = std::get_if<MatrixOp>(&op.work);
-    if (matrix == nullptr) continue;
-    const auto [m, k, n] = gemm_shape(matrix->size).items;
-    if (plan.steps[index].stores_output)
-      bursts += static_cast<Count>(static_cast<double>(matrix->size[Loop::group] * m * n) *
-                                   plan.network.tensors[op.output()].packing.values) /
-                2 / burst_bytes;  // at four bits each
-    const bool is_shown =
-        !arguments.has("trace-cycles") && (!layer || std::cmp_equal(*layer, op.layer));
-    if (!is_shown || matrix->sparse || !plan.schedule.commands.empty()) continue;
-    tiles += shares_of(matrix->size, plan.steps[index].mapping.tile);
-    if (plan.cores == 1) macs += matrix->size[Loop::group] * m * k * n;
+  for (const MatrixStep* step : plan.matrix_steps()) {
+    const LeastWork least = least_work(plan, *step);
+    bursts += static_cast<Count>(least.stored_bytes) / burst_bytes;
+    if (arguments.has("trace-cycles") || (layer && std::cmp_not_equal(*layer, step->layer)))
+      continue;
+    tiles += least.computes;
+    macs += least.first_core_macs;
   }
   check_sizes(arguments, tiles, macs, bursts);
 }
@@ -73,6 +67,7 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const P
   }
   const auto perfetto = arguments.text("trace");
   const auto vcd = arguments.text("vcd");
+  if (vcd) experiment.require_systolic("--vcd");
   if (!perfetto && !vcd && !dram_file_) return;
 
   check_least_sizes(arguments, plan, layer_, experiment.machine.dram.device.burst_bytes);
@@ -102,8 +97,7 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const P
   if (perfetto) {
     if (commands == 0) throw InputError("--trace: no command runs in all of that; {}", mend);
 
-    perfetto_.emplace(perfetto_file_.emplace(*perfetto).stream(), plan.network.layers,
-                      experiment.machine);
+    perfetto_.emplace(perfetto_file_.emplace(*perfetto).stream(), plan.network.layers, experiment);
     probes.commands = [this, others = probes.commands](const CommandSpan& span) {
       if (others) others(span);
       if (shows(span)) perfetto_->add(span);
@@ -124,7 +118,7 @@ bool Traces::shows(const CommandSpan& span) const {
          span.start <= last_cycle_;
 }
 
-void Traces::read_window(const Arguments& arguments, const Network& network) {
+void Traces::read_window(const Arguments& arguments, const Outline& network) {
   if ((arguments.has("trace-layer") || arguments.has("trace-cycles")) && !arguments.has("vcd") &&
       !arguments.has("trace")) {
     throw InputError(

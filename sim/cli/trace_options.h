@@ -20,7 +20,7 @@ class Traces {
   std::vector<OutputFile*> finish();
 
  private:
-  void read_window(const Arguments& arguments, const Network& network);
+  void read_window(const Arguments& arguments, const Outline& network);
   bool shows(const CommandSpan& span) const;
 
   std::optional<std::size_t> layer_;

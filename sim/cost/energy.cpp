@@ -36,7 +36,7 @@ void EnergyModel::terms(const Counters& counters, const Visit& visit) const {
   visit({Component::mac, none, "MACs", array.macs - array.gated_macs, mac_pj_});
   if (index_bits_ > 0)
     visit({Component::mac, none, "selections of an input", array.macs, selector_pj_});
-  // The cores' mean is rounded, and may fall just below the MACs.
+  // With several cores the cycles are a rounded mean, so the PE-cycles can be just under the MACs.
   visit({Component::registers, none, "idle PE-cycles",
          std::max<Count>(0, counters.cycles[Cause::array] * machine.pes() - array.macs),
          technology.idle_pe_pj});
@@ -51,7 +51,8 @@ void EnergyModel::terms(const Counters& counters, const Visit& visit) const {
 
   // The lanes of a word are enabled one by one, so a part of a word costs its share.
   for (const Operand operand : all_operands) {
-    const Hardware::Scratchpad& scratchpad = hardware_.scratchpads[operand];
+    const Hardware::Scratchpad& scratchpad =
+        hardware_.scratchpads[machine.scratchpads.holder[operand]];
     const double read_byte = scratchpad.cost.read_pj / scratchpad.word_bytes;
     const double write_byte = scratchpad.cost.write_pj / scratchpad.word_bytes;
     const double element = (precision_bits[formats_[operand].storage] +

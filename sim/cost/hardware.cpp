@@ -49,21 +49,25 @@ double transfer_um2(const Experiment& experiment, const Formats& formats) {
          wires * (technology.register_um2_per_bit + technology.mux_um2_per_bit);
 }
 
-// The registers of one PE, and of the skew registers around the array. An array with several
-// dataflows has the widest of each, and a multiplexer before it.
-struct Registers {
-  Count left = 0, top = 0, sum = 0, shadow = 0, top_skew = 0;
+double mac_um2(const Technology& technology, const Formats& formats) {
+  return multiplier_cost(technology, formats.input, formats.weight).um2 +
+         adder_cost(technology, formats.accumulator).um2;
+}
 
-  void add(const ArrayConfig& array, const DataflowSpec& flow, const PerOperand<Count>& bits) {
-    left = std::max(left, bits[flow.left]);
-    top = std::max(top, bits[flow.top]);
-    sum = bits[Operand::output];
-    const bool has_shadow =
-        array.overlap_folds && (!flow.outputs_stay() || array.drain == Drain::shift);
-    if (has_shadow) shadow = std::max(shadow, bits[flow.stationary]);
-    if (array.overlap_folds || flow.outputs_stay()) top_skew = std::max(top_skew, bits[flow.top]);
+// An array with several dataflows has the widest of each of their registers and words.
+ArrayParts parts_of(const Machine& machine, const PerOperand<Count>& bits) {
+  ArrayParts all = machine.dataflows[0]->parts(machine.array, bits);
+  const auto widen = [](Count& own, Count other) { own = std::max(own, other); };
+  for (const Dataflow dataflow : std::span(machine.dataflows).subspan(1)) {
+    const ArrayParts parts = dataflow->parts(machine.array, bits);
+    for (const auto& [name, each] : parts.in_each_pe)
+      widen(all.in_each_pe.try_emplace(name, each).first->second.bits, each.bits);
+    for (const auto& [name, total] : parts.edge_bits) widen(all.edge_bits[name], total);
+    for (const Operand operand : all_operands)
+      widen(all.word_lanes[operand], parts.word_lanes[operand]);
   }
-};
+  return all;
+}
 
 }  // namespace
 
@@ -100,77 +104,99 @@ UnitCost selector_cost(const Technology& technology, const Format& input, const 
           um2};
 }
 
-Hardware::Hardware(const Experiment& experiment, const PerOperand<Count>& occupancy)
+Hardware::Hardware(const Experiment& experiment, const PerMemory<Count>& occupancy)
     : formats(widest_formats(experiment)) {
   const Technology& technology = experiment.technology;
-  const ArrayConfig& array = experiment.machine.array;
-  const PerOperand<Format> held{{formats.input, formats.weight, formats.accumulator}};
-  const Pattern& pattern = experiment.sparsity.pattern;
-  const auto cores = static_cast<double>(experiment.machine.cores);
+  const Machine& machine = experiment.machine;
+  const auto cores = static_cast<double>(machine.cores);
   PerOperand<Count> bits;
   for (const Operand operand : all_operands)
-    bits[operand] = static_cast<Count>(std::ceil(register_bits(formats, pattern)[operand]));
+    bits[operand] =
+        static_cast<Count>(std::ceil(register_bits(formats, experiment.sparsity.pattern)[operand]));
+  const ArrayParts parts = parts_of(machine, bits);
 
-  Registers registers;
-  PerOperand<Count> lanes;
-  for (const Dataflow dataflow : all_dataflows) {
-    if (experiment.dataflow.value_or(dataflow) != dataflow) continue;
-    const DataflowSpec& flow = dataflow_specs[dataflow];
-    registers.add(array, flow, bits);
-    for (const Operand operand : all_operands)
-      lanes[operand] = std::max(lanes[operand], operand == flow.left ? array.rows : array.cols);
-  }
-  pe_register_bits = registers.left + registers.top + registers.sum + registers.shadow;
-  skew_register_bits = array.rows * (array.rows - 1) / 2 * registers.left +
-                       array.cols * (array.cols - 1) / 2 * (registers.top_skew + registers.sum);
-  const double mac_um2 = multiplier_cost(technology, formats.input, formats.weight).um2 +
-                         adder_cost(technology, formats.accumulator).um2;
-  const Count mux_bits = experiment.dataflow ? 0 : registers.top + registers.sum + registers.shadow;
-  pe_um2 = mac_um2 + selector_cost(technology, formats.input, pattern).um2 +
-           static_cast<double>(pe_register_bits) * technology.register_um2_per_bit +
-           static_cast<double>(mux_bits) * technology.mux_um2_per_bit;
-  array_mm2 = cores *
-              (static_cast<double>(array.pes()) * pe_um2 +
-               static_cast<double>(skew_register_bits) * technology.register_um2_per_bit) /
-              1e6;
-  vector_mm2 = cores * static_cast<double>(experiment.machine.vector_lanes) *
-               (mac_um2 + register_bits(formats, {}).sum() * technology.register_um2_per_bit) / 1e6;
+  add_array(experiment, parts);
+  vector_mm2 = cores * static_cast<double>(machine.vector_lanes) *
+               (mac_um2(technology, formats) +
+                register_bits(formats, {}).sum() * technology.register_um2_per_bit) /
+               1e6;
   transfer_mm2 = cores * transfer_um2(experiment, formats) / 1e6;
   leakage_mw = (array_mm2 + vector_mm2 + transfer_mm2) * technology.logic_leakage_mw_per_mm2;
 
-  const auto slices = [](double wanted, const std::optional<double>& each) {
+  const PerOperand<Format> held{{formats.input, formats.weight, formats.accumulator}};
+  PerOperand<double> word_bytes;
+  for (const Operand operand : all_operands) {
+    const Count lane_bits =
+        precision_bits[held[operand].storage] + bits[operand] - held[operand].bits;
+    word_bytes[operand] = static_cast<double>(parts.word_lanes[operand] * lane_bits) / 8;
+  }
+  for (const MemoryId memory : machine.scratchpads.ids())
+    add_scratchpad(
+        experiment, memory,
+        machine.scratchpads[memory].bytes.value_or(std::max<Count>(1, occupancy[memory])),
+        word_bytes);
+  if (technology.dsp_bits_a) count_fpga_blocks(experiment);
+}
+
+void Hardware::add_array(const Experiment& experiment, const ArrayParts& parts) {
+  const Technology& technology = experiment.technology;
+  const Machine& machine = experiment.machine;
+  Count mux_bits = 0;
+  for (const auto& [name, each] : parts.in_each_pe) {
+    pe_register_bits += each.bits;
+    if (each.is_switched && !machine.has_one_dataflow()) mux_bits += each.bits;
+  }
+  for (const auto& [name, bits] : parts.edge_bits) skew_register_bits += bits;
+  pe_um2 = mac_um2(technology, formats) +
+           selector_cost(technology, formats.input, experiment.sparsity.pattern).um2 +
+           static_cast<double>(pe_register_bits) * technology.register_um2_per_bit +
+           static_cast<double>(mux_bits) * technology.mux_um2_per_bit;
+  array_mm2 = static_cast<double>(machine.cores) *
+              (static_cast<double>(machine.array.pes()) * pe_um2 +
+               static_cast<double>(skew_register_bits) * technology.register_um2_per_bit) /
+              1e6;
+}
+
+// A memory's word is the widest of its operands', and a user's own costs for that operand apply.
+void Hardware::add_scratchpad(const Experiment& experiment, MemoryId memory, Count bytes,
+                              const PerOperand<double>& word_bytes) {
+  const Technology& technology = experiment.technology;
+  const Operand widest = std::ranges::max(all_operands, {}, [&](Operand operand) {
+    return experiment.machine.scratchpads.holder[operand] == memory ? word_bytes[operand] : 0;
+  });
+  const SramCost table = sram_cost(static_cast<int>(technology.sram_table_nm),
+                                   static_cast<double>(bytes), word_bytes[widest]);
+  const Technology::Sram& own = technology.sram[widest];
+  const SramCost cost{own.read_pj.value_or(table.read_pj * technology.sram_energy_scale),
+                      own.write_pj.value_or(table.write_pj * technology.sram_energy_scale),
+                      own.leakage_mw.value_or(table.leakage_mw * technology.sram_leakage_scale),
+                      own.area_mm2.value_or(table.area_mm2 * technology.sram_area_scale)};
+  scratchpads[memory] = {bytes, word_bytes[widest], cost};
+  const auto cores = static_cast<double>(experiment.machine.cores);
+  sram_mm2 += cores * cost.area_mm2;
+  leakage_mw += cores * cost.leakage_mw;
+}
+
+void Hardware::count_fpga_blocks(const Experiment& experiment) {
+  const Technology& technology = experiment.technology;
+  const Machine& machine = experiment.machine;
+  const auto blocks = [](double wanted, const std::optional<double>& each) {
     return static_cast<Count>(std::ceil(wanted / each.value_or(1)));
   };
   Count rams = 0;
-  for (const Operand operand : all_operands) {
-    Scratchpad& scratchpad = scratchpads[operand];
-    scratchpad.bytes =
-        experiment.scratchpad[operand].value_or(std::max<Count>(1, occupancy[operand]));
-    scratchpad.word_bytes =
-        static_cast<double>(lanes[operand] * (precision_bits[held[operand].storage] +
-                                              bits[operand] - held[operand].bits)) /
-        8;
-    const auto bytes = static_cast<double>(scratchpad.bytes);
-    const SramCost table =
-        sram_cost(static_cast<int>(technology.sram_table_nm), bytes, scratchpad.word_bytes);
-    const Technology::Sram& own = technology.sram[operand];
-    scratchpad.cost = {own.read_pj.value_or(table.read_pj * technology.sram_energy_scale),
-                       own.write_pj.value_or(table.write_pj * technology.sram_energy_scale),
-                       own.leakage_mw.value_or(table.leakage_mw * technology.sram_leakage_scale),
-                       own.area_mm2.value_or(table.area_mm2 * technology.sram_area_scale)};
-    sram_mm2 += cores * scratchpad.cost.area_mm2;
-    leakage_mw += cores * scratchpad.cost.leakage_mw;
-    const Count across = slices(scratchpad.word_bytes, technology.block_ram_word_bytes);
-    rams += across * slices(bytes / static_cast<double>(across), technology.block_ram_bytes);
+  for (const MemoryId memory : machine.scratchpads.ids()) {
+    const Scratchpad& scratchpad = scratchpads[memory];
+    const Count across = blocks(scratchpad.word_bytes, technology.block_ram_word_bytes);
+    rams += across * blocks(static_cast<double>(scratchpad.bytes) / static_cast<double>(across),
+                            technology.block_ram_bytes);
   }
-  if (!technology.dsp_bits_a) return;
   const auto multiplier = [&](double a, double b) {
-    return slices(a, technology.dsp_bits_a) * slices(b, technology.dsp_bits_b);
+    return blocks(a, technology.dsp_bits_a) * blocks(b, technology.dsp_bits_b);
   };
   const Count each = std::min(multiplier(formats.input.bits, formats.weight.bits),
                               multiplier(formats.weight.bits, formats.input.bits));
-  dsp_slices = experiment.machine.cores * (array.pes() + experiment.machine.vector_lanes) * each;
-  block_rams = experiment.machine.cores * rams;
+  dsp_slices = machine.cores * (machine.array.pes() + machine.vector_lanes) * each;
+  block_rams = machine.cores * rams;
 }
 
 }  // namespace systolab

@@ -1,6 +1,7 @@
 // What an experiment's machine is made of, and its area (docs/energy.md).
 #pragma once
 
+#include "models/dataflow/array_model.h"
 #include "sim/cost/sram.h"
 #include "sim/experiment/experiment.h"
 
@@ -23,14 +24,14 @@ UnitCost selector_cost(const Technology& technology, const Format& input, const 
 // Areas and leakage are of all cores, and a scratchpad is one core's.
 struct Hardware {
   // An unbounded scratchpad is built as large as its `occupancy`.
-  Hardware(const Experiment& experiment, const PerOperand<Count>& occupancy);
+  Hardware(const Experiment& experiment, const PerMemory<Count>& occupancy);
 
   struct Scratchpad {
     Count bytes = 0;
     double word_bytes = 0;
     SramCost cost;
   };
-  PerOperand<Scratchpad> scratchpads;
+  PerMemory<Scratchpad> scratchpads;
 
   Formats formats;  // the widest that any layer uses
   Count pe_register_bits = 0;
@@ -44,6 +45,12 @@ struct Hardware {
 
   // On an FPGA.
   std::optional<Count> dsp_slices, block_rams;
+
+ private:
+  void add_array(const Experiment& experiment, const ArrayParts& parts);
+  void add_scratchpad(const Experiment& experiment, MemoryId memory, Count bytes,
+                      const PerOperand<double>& word_bytes);
+  void count_fpga_blocks(const Experiment& experiment);
 };
 
 }  // namespace systolab

@@ -1,10 +1,10 @@
 #include "sim/cost/sram.h"
 
-#include <charconv>
 #include <cmath>
 #include <map>
 
 #include "sim/input/builtin.h"
+#include "sim/input/numbers.h"
 
 namespace systolab {
 namespace {
@@ -40,8 +40,11 @@ Table read_table(int node_nm) {
   const std::string start = fmt::format("\n{},", node_nm);
   for (std::size_t at = text.find(start); at != text.npos; at = text.find(start, at + 1)) {
     std::array<double, 2 + figures> row{};
-    const char* next = text.data() + at + start.size();
-    for (double& cell : row) next = std::from_chars(next, text.data() + text.size(), cell).ptr + 1;
+    std::string_view cells = text.substr(at + start.size());
+    for (double& cell : row) {
+      cell = take_double(cells).value();
+      cells.remove_prefix(1);  // the comma
+    }
     for (int figure = 0; figure < figures; ++figure) {
       table[figure][std::ilogb(row[1]) - narrowest_word][std::ilogb(row[0]) - smallest_size] =
           std::log2(row[2 + figure]);

@@ -1,5 +1,7 @@
 #include "sim/experiment/combinations.h"
 
+#include "models/dataflow/systolic/systolic_model.h"
+
 namespace systolab {
 namespace {
 
@@ -11,9 +13,30 @@ const char* sparse_key(const SparsitySettings& sparsity) {
                                        : nullptr;
 }
 
+// What the array's model, and the level of detail at which it runs, have no way to do.
+void check_array(const Experiment& experiment) {
+  const Machine& machine = experiment.machine;
+  const ArrayModel& model = *machine.dataflows[0];
+  if (experiment.sparsity.pattern.is_sparse() && !model.has_selectors())
+    experiment.value_of("sparsity.pattern")
+        .fail("the PEs of `{}` have no selectors for N:M; leave this key out", model.name());
+  const Node& detail = experiment.value_of("detail");
+  if (machine.detail == Detail::registers && !model.clocked(machine.array))
+    detail.fail("the model of `{}` has only its laws; use `event`", model.name());
+  if (machine.detail != Detail::pes) return;
+  experiment.require_systolic("`detail: pe`");
+  if (experiment.sparsity.shortens_gemms())
+    detail.fail("the PEs of `pe` skip no zeros; with a pattern or blocks, use `register`");
+  constexpr Count most_pes = 1024;
+  if (machine.pes() > most_pes)
+    detail.fail("{} PEs are past the limit of {} for `pe`; use a smaller array, or `register`",
+                machine.pes(), most_pes);
+}
+
 }  // namespace
 
 void check_combinations(const Experiment& experiment) {
+  check_array(experiment);
   const bool trains = experiment.mode == Mode::training;
   if (const char* key = sparse_key(experiment.sparsity)) {
     if (trains)
@@ -31,6 +54,11 @@ void check_combinations(const Experiment& experiment) {
     experiment.value_of("chips").fail(
         "several chips share a training step; add `mode: training`, or use `cores`");
   if (experiment.mapping.has_commands) experiment.require_plain("mapping.commands");
+}
+
+void Experiment::require_systolic(std::string_view purpose) const {
+  if (systolic_flow(machine.dataflows[0]) == nullptr)
+    value_of("array.dataflow").fail("{} is for the systolic array; use ws, os or is", purpose);
 }
 
 void Experiment::require_plain(std::string_view purpose) const {

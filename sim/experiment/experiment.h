@@ -51,7 +51,7 @@ using LoopOrder = std::array<Dim, 3>;  // outermost first
 
 // The parts of a layer's mapping that the user has fixed.
 struct Pin {
-  std::optional<Dataflow> dataflow;
+  Dataflow dataflow = nullptr;
   std::optional<LoopOrder> order;
   PerDim<std::vector<Count>> tile;  // empty if free; else a size, or the sides of a box
   std::optional<Count> groups;
@@ -95,8 +95,7 @@ struct TrainingSettings {
 
 struct Experiment {
   Machine machine;
-  std::optional<Dataflow> dataflow;             // none: the best for each layer
-  PerOperand<std::optional<Count>> scratchpad;  // bytes; none: unbounded
+
   PrecisionSettings precision;
   MappingSettings mapping;
   Lowering lowering = Lowering::implicit;
@@ -123,6 +122,8 @@ struct Experiment {
 
   // Throws an InputError unless it is dense inference by im2col on one core, as `purpose` needs.
   void require_plain(std::string_view purpose) const;
+  // Likewise, unless its array is the systolic one.
+  void require_systolic(std::string_view purpose) const;
   // Every key, resolved. Read as an experiment file, it gives this experiment again.
   Node describe() const;
 };

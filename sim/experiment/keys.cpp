@@ -3,6 +3,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "models/dataflow/array_model.h"
+#include "sim/experiment/dataflow_settings.h"
 #include "sim/experiment/dram_device.h"
 #include "sim/experiment/layer_settings.h"
 #include "sim/experiment/sparsity_settings.h"
@@ -107,16 +109,12 @@ Binding technology() {
 }
 
 Binding dataflow() {
-  Names names(dataflow_names.items.begin(), dataflow_names.items.end());
-  names.emplace_back("best");
-  return {join(names),
-          [=](const Node& node, Experiment& e) {
-            const std::size_t index = node.as_choice(names);
-            if (index < all_dataflows.size()) e.dataflow = all_dataflows[index];
-          },
-          [](const Node&, const Experiment& e) {
-            return scalar_of(e.dataflow ? dataflow_names[*e.dataflow] : "best");
-          }};
+  return {
+      join(dataflow_names()) + ", best",
+      [](const Node& node, Experiment& e) { e.machine.dataflows = read_array_dataflows(node); },
+      [](const Node&, const Experiment& e) {
+        return scalar_of(e.machine.has_one_dataflow() ? e.machine.dataflows[0]->name() : "best");
+      }};
 }
 
 Binding vector_lanes() {
@@ -153,10 +151,10 @@ Binding scratchpad(Operand operand) {
   return {"1 B to 1 TiB, unbounded",
           [=](const Node& node, Experiment& e) {
             if (!boost::iequals(node.as_text(), "unbounded"))
-              e.scratchpad[operand] = node.as_bytes(1, Count{1} << 40);
+              e.machine.scratchpads.of(operand).bytes = node.as_bytes(1, Count{1} << 40);
           },
           [=](const Node&, const Experiment& e) {
-            const std::optional<Count>& bytes = e.scratchpad[operand];
+            const std::optional<Count>& bytes = e.machine.scratchpads.of(operand).bytes;
             return Node::scalar(bytes ? bytes_text(*bytes) : "unbounded");
           }};
 }
@@ -233,8 +231,10 @@ std::vector<Key> make_keys() {
       {"technology_nm", "45", "The process node whose costs apply, in nm.", technology_nm()},
       {"technology", "{}", "Entries that replace the node's, or a whole file of them.",
        technology()},
-      {"detail", "event", "Advance the array a command at a time, or clock every register.",
-       choice(MEMBER(machine.detail), {"event", "register"})},
+      {"detail", "event",
+       "Advance the array a command at a time, clock every register, or have a SystemC module for "
+       "each PE.",
+       choice(MEMBER(machine.detail), {detail_names.items.begin(), detail_names.items.end()})},
       {"array.rows", "32", "Rows of PEs. `array.size: RxC` sets rows and columns.",
        whole(MEMBER(machine.array.rows), 1, most_lanes)},
       {"array.cols", "32", "Columns of PEs.", whole(MEMBER(machine.array.cols), 1, most_lanes)},

@@ -1,5 +1,7 @@
 #include "sim/experiment/layer_settings.h"
 
+#include "sim/experiment/dataflow_settings.h"
+
 namespace systolab {
 namespace {
 
@@ -30,12 +32,8 @@ Pin read_pin(const Node& node, const Experiment& experiment) {
   pin.origin = node;
   if (const Node* order = node.find("order")) pin.order = read_order(*order);
   if (const Node* dataflow = node.find("dataflow")) {
-    pin.dataflow = dataflow->as_enum(dataflow_names);
-    if (experiment.dataflow && experiment.dataflow != pin.dataflow) {
-      dataflow->fail(
-          "this array has only `{}`; set array.dataflow to `best` for one that has all three",
-          dataflow_names[*experiment.dataflow]);
-    }
+    pin.dataflow = read_dataflow(*dataflow);
+    require_dataflow(experiment.machine, pin.dataflow, *dataflow);
   }
   const Node* tile = node.find("tile");
   if (tile == nullptr) return pin;

@@ -5,10 +5,6 @@
 
 namespace systolab {
 
-inline constexpr EnumArray<Dataflow, std::string_view, 3> dataflow_names{
-    {dataflow_specs[Dataflow::ws].name, dataflow_specs[Dataflow::os].name,
-     dataflow_specs[Dataflow::is].name}};
-
 // `int8`, or `{bits: 16, frac: 12}`.
 Format read_format(const Node& node);
 NumberKind kind_of(const Node& format);

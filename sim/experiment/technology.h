@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "models/spec/dataflow.h"
+#include "models/spec/gemm.h"
 #include "models/spec/precision.h"
 #include "sim/input/node.h"
 

@@ -1,20 +1,58 @@
 #include "sim/input/expression.h"
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <limits>
+#include <variant>
+
+#include "sim/input/numbers.h"
 
 namespace systolab {
 namespace {
 
-using boost::conversion::try_lexical_convert;
+// What an expression gives: a number that was computed, or a word or parameter as it was written.
+class Value {
+ public:
+  Value(double number) : held_(number) {}
+  Value(Node written) : held_(std::move(written)) {}
 
-// comparison = sum [("==" | "!=" | "<" | "<=" | ">" | ">=") sum];  sum = product {("+" | "-")
-// product}; product = atom {("*" | "/") atom};     atom = number | word | function "(" comparison
-// ")" | "(" comparison ")"
+  Node node() const {
+    const double* number = std::get_if<double>(&held_);
+    return number ? Node::scalar(fmt::format("{}", *number)) : std::get<Node>(held_);
+  }
+
+  // Throws an InputError for a word, and for a result that is not finite.
+  double number() const {
+    const double* number = std::get_if<double>(&held_);
+    if (number != nullptr && std::isfinite(*number)) return *number;
+    return node().as_number(std::numeric_limits<double>::lowest(),
+                            std::numeric_limits<double>::max());
+  }
+
+  // Words are the same in any letter case, as choices are, and numbers however they are written.
+  bool operator==(const Value& other) const {
+    const std::optional<double> own = number_if_any();
+    const std::optional<double> others = other.number_if_any();
+    return own && others ? own == others : boost::iequals(node().as_text(), other.node().as_text());
+  }
+
+ private:
+  std::optional<double> number_if_any() const {
+    if (const double* number = std::get_if<double>(&held_)) return *number;
+    std::string_view text = std::get<Node>(held_).as_text();
+    if (text.starts_with('+')) text.remove_prefix(1);
+    const std::optional<double> number = take_double(text);
+    return text.empty() ? number : std::nullopt;
+  }
+
+  std::variant<double, Node> held_;
+};
+
+// comparison = sum [("==" | "!=" | "<" | "<=" | ">" | ">=") sum]
+// sum        = product {("+" | "-") product}
+// product    = atom {("*" | "/") atom}
+// atom       = number | word | function "(" comparison ["," comparison] ")" | "(" comparison ")"
 class Parser {
  public:
   Parser(const Node& node, const Parameters& parameters)
@@ -31,7 +69,7 @@ class Parser {
         continue;
       }
       rest_.remove_prefix(1);
-      Node value = rest_.starts_with('(') ? atom(0) : parameter(word());
+      Node value = rest_.starts_with('(') ? atom(0).node() : parameter(word());
       if (at_start && rest_.empty() && value.source) {  // errors then point to where it was set
         value.key = node_.key;
         return value;
@@ -42,7 +80,7 @@ class Parser {
   }
 
   Node whole() {
-    Node value = comparison(0);
+    Node value = comparison(0).node();
     if (!take("") || !rest_.empty())
       node_.fail("`{}` needs an operator before `{}`", node_.text, rest_);
     return value;
@@ -50,19 +88,6 @@ class Parser {
 
  private:
   static constexpr int most_depth = 32;
-
-  static Node from(double value) { return Node::scalar(fmt::format("{}", value)); }
-  static double number(const Node& value) {
-    return value.as_number(std::numeric_limits<double>::lowest(),
-                           std::numeric_limits<double>::max());
-  }
-
-  // Words are the same in any letter case, as choices are, and numbers however they are written.
-  static bool is_same(const Node& a, const Node& b) {
-    double x = 0, y = 0;
-    if (try_lexical_convert(a.as_text(), x) && try_lexical_convert(b.as_text(), y)) return x == y;
-    return boost::iequals(a.as_text(), b.as_text());
-  }
 
   bool take(std::string_view token) {
     while (rest_.starts_with(' ')) rest_.remove_prefix(1);
@@ -88,44 +113,39 @@ class Parser {
     node_.fail("unknown parameter `{}`; {}", name, suggest(name, known));
   }
 
-  Node comparison(int depth) {
-    Node left = sum(depth);
-    for (const std::string_view relation : {"<=", ">=", "<", ">"}) {
-      if (!take(relation)) continue;
-      const double difference = number(left) - number(sum(depth));
-      return from(relation.find(difference < 0   ? '<'
-                                : difference > 0 ? '>'
-                                                 : '=') != relation.npos
-                      ? 1
-                      : 0);
-    }
-    const bool equal = take("==");
-    if (!equal && !take("!=")) return left;
-    return from(is_same(left, sum(depth)) == equal ? 1 : 0);
+  Value comparison(int depth) {
+    const auto truth = [](bool holds) { return holds ? 1.0 : 0.0; };
+    Value left = sum(depth);
+    if (take("<=")) return truth(left.number() <= sum(depth).number());
+    if (take(">=")) return truth(left.number() >= sum(depth).number());
+    if (take("<")) return truth(left.number() < sum(depth).number());
+    if (take(">")) return truth(left.number() > sum(depth).number());
+    if (take("==")) return truth(left == sum(depth));
+    if (take("!=")) return truth(left != sum(depth));
+    return left;
   }
 
-  Node sum(int depth) {
-    Node value = product(depth);
-    for (bool add = false; (add = take("+")) || take("-");) {
-      value = from(number(value) + (add ? 1 : -1) * number(product(depth)));
-    }
+  Value sum(int depth) {
+    Value value = product(depth);
+    for (bool add = false; (add = take("+")) || take("-");)
+      value = value.number() + (add ? 1 : -1) * product(depth).number();
     return value;
   }
 
-  Node product(int depth) {
-    Node value = atom(depth);
+  Value product(int depth) {
+    Value value = atom(depth);
     for (bool times = false; (times = take("*")) || take("/");) {
-      const double operand = number(atom(depth));
+      const double operand = atom(depth).number();
       if (!times && operand == 0) node_.fail("`{}` divides by zero", node_.text);
-      value = from(times ? number(value) * operand : number(value) / operand);
+      value = times ? value.number() * operand : value.number() / operand;
     }
     return value;
   }
 
-  Node atom(int depth) {
+  Value atom(int depth) {
     if (depth > most_depth) node_.fail("`{}` nests more than {} deep", node_.text, most_depth);
     if (take("(")) {
-      Node value = comparison(depth + 1);
+      Value value = comparison(depth + 1);
       if (!take(")")) node_.fail("`{}` needs a `)` before `{}`", node_.text, rest_);
       return value;
     }
@@ -134,25 +154,22 @@ class Parser {
       if (!take("'")) node_.fail("`{}` lacks a closing quote", node_.text);
       return Node::scalar(std::string(text));
     }
-    double literal = 0;
     if (!rest_.empty() && std::isalpha(static_cast<unsigned char>(rest_.front())) == 0) {
-      const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), literal);
-      if (error != std::errc{})
-        node_.fail("`{}` needs a number or a name at `{}`", node_.text, rest_);
-      rest_.remove_prefix(end - rest_.begin());
-      return from(literal);
+      const std::optional<double> literal = take_double(rest_);
+      if (!literal) node_.fail("`{}` needs a number or a name at `{}`", node_.text, rest_);
+      return *literal;
     }
     const std::string_view name = word(true);
     if (!take("(")) return parameter(name);
-    const double argument = number(comparison(depth + 1));
-    const double second = take(",") ? number(comparison(depth + 1)) : argument;
+    const double argument = comparison(depth + 1).number();
+    const double second = take(",") ? comparison(depth + 1).number() : argument;
     if (!take(")")) node_.fail("`{}` needs a `)` before `{}`", node_.text, rest_);
-    if (name == "max") return from(std::max(argument, second));
-    if (name == "min") return from(std::min(argument, second));
-    if (name == "pow") return from(std::pow(argument, second));
-    if (name == "round") return from(std::round(argument));
-    if (name == "ceil") return from(std::ceil(argument));
-    if (name == "floor") return from(std::floor(argument));
+    if (name == "max") return std::max(argument, second);
+    if (name == "min") return std::min(argument, second);
+    if (name == "pow") return std::pow(argument, second);
+    if (name == "round") return std::round(argument);
+    if (name == "ceil") return std::ceil(argument);
+    if (name == "floor") return std::floor(argument);
     node_.fail("unknown function `{}`; use round, ceil, floor, min, max or pow", name);
   }
 

@@ -1,7 +1,5 @@
 #include "sim/input/files.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -9,6 +7,8 @@
 #include <set>
 
 #include "sim/input/node.h"
+#include "sim/os/paths.h"
+#include "sim/os/process.h"
 
 namespace systolab {
 
@@ -46,7 +46,8 @@ void remove_abandoned_partials(const fs::path& file) {
     const std::string pid = partial.stem().extension().string();
     if ((name == file.filename() || name.extension() == ".systolab") &&
         pid.find_first_not_of(".0123456789") == std::string::npos &&
-        fs::is_regular_file(fs::symlink_status(partial, ignored)) && FileLock(partial).is_free())
+        fs::is_regular_file(fs::symlink_status(partial, ignored)) &&
+        os::FileLock(partial).is_free())
       fs::remove(partial, ignored);
   }
 }
@@ -93,7 +94,7 @@ OutputFile::OutputFile(fs::path file) : file_(std::move(file)) {
   std::error_code ignored;
   if (!fs::exists(file_, ignored) || fs::is_regular_file(fs::symlink_status(file_, ignored))) {
     remove_abandoned_partials(file_);
-    partial_ = fmt::format("{}.systolab.{}.partial", file_.string(), getpid());
+    partial_ = fmt::format("{}.systolab.{}.partial", file_.string(), os::process_id());
     exchange_partial_file(nullptr, partial_.c_str());
     in_use_.emplace(partial_).own();
   }
@@ -111,7 +112,7 @@ OutputFile::~OutputFile() {
 
 void remove_partial_files() {
   for (const char* name : partial_files) {
-    if (name != nullptr) unlink(name);
+    if (name != nullptr) os::remove_file(name);
   }
 }
 
@@ -134,12 +135,7 @@ void commit_together(const std::vector<OutputFile*>& files) {
   for (OutputFile* file : files) file->commit();
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = (fs::temp_directory_path() / "systolab-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr)
-    throw std::runtime_error(fmt::format("{}: cannot be made: {}", name, std::strerror(errno)));
-  path_ = name;
-}
+TemporaryFolder::TemporaryFolder() : path_(os::make_temporary_folder("systolab-")) {}
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;

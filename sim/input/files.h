@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "models/spec/count.h"
-#include "sim/input/file_lock.h"
+#include "sim/os/file_lock.h"
 
 namespace systolab {
 
@@ -36,7 +36,7 @@ class OutputFile {
 
  private:
   std::filesystem::path file_, partial_;
-  std::optional<FileLock> in_use_;
+  std::optional<os::FileLock> in_use_;
   std::ofstream stream_;
 };
 

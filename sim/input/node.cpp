@@ -2,10 +2,11 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <utility>
+
+#include "sim/input/numbers.h"
 
 namespace systolab {
 namespace {
@@ -16,10 +17,10 @@ constexpr std::array<std::string_view, 5> byte_units{"B", "KiB", "MiB", "GiB", "
 std::optional<double> take_number(std::string& text) {
   std::erase(text, '_');
   if (text.starts_with('+')) text.erase(0, 1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || !std::isfinite(value)) return std::nullopt;
-  text.erase(0, end - text.data());
+  std::string_view rest = text;
+  const std::optional<double> value = take_double(rest);
+  if (!value || !std::isfinite(*value)) return std::nullopt;
+  text.erase(0, text.size() - rest.size());
   return value;
 }
 

@@ -4,18 +4,43 @@
 
 #include <cstring>
 #include <numeric>
-#include <xtensor/xnpy.hpp>
 #include <xtl/xhalf_float.hpp>
 
 #include "sim/input/error.h"
 #include "sim/input/files.h"
 #include "sim/input/yaml.h"
 
-// xtensor's public loader must be told the element type beforehand and takes a short file for a
-// whole one, so its header functions are called directly.
-
 namespace systolab {
 namespace {
+
+// A file of NumPy's format 1.0 starts with these bytes, and then the length of its header in two
+// more, low byte first. The header is a Python dict, and the elements follow it.
+constexpr std::string_view signature{"\x93NUMPY\x01\x00", 8};
+
+// The dict, as YAML. It is that already, once its tuple has square brackets.
+Node read_header(std::istream& in) {
+  std::string start(signature.size(), '\0');
+  in.read(start.data(), std::ssize(start));
+  if (start != signature) throw std::runtime_error("only arrays of records need a later format");
+  const int low = in.get();
+  std::string text(low + 256 * in.get(), '\0');
+  in.read(text.data(), std::ssize(text));
+  std::ranges::replace(text, '(', '[');
+  std::ranges::replace(text, ')', ']');
+  return parse_yaml(text, {});
+}
+
+void write_header(std::ostream& out, const PackedArray& array) {
+  std::string text = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': {}, }}",
+                                 array.type.bytes == 1 ? '|' : '<', array.type.kind,
+                                 array.type.bytes, shape_text(array.shape));
+  // Spaces and a newline bring the elements to a multiple of 64 bytes.
+  const Count before = std::ssize(signature) + 2;
+  text.resize(round_up(before + std::ssize(text) + 1, 64) - before - 1, ' ');
+  text += '\n';
+  out << signature << static_cast<char>(text.size() % 256) << static_cast<char>(text.size() / 256)
+      << text;
+}
 
 // Calls `use` with a value of the C++ type for `type`, if there is one.
 template <class Use>
@@ -108,15 +133,7 @@ PackedArray read_npy(const std::filesystem::path& file, bool with_values) {
   Shape shape;
   try {
     in.exceptions(std::ios::failbit);
-    unsigned char major = 0;
-    unsigned char minor = 0;
-    xt::detail::read_magic(in, &major, &minor);
-    if (major != 1) throw std::runtime_error("only arrays of records need a later version");
-    std::string text = xt::detail::read_header_1_0(in);
-    // With brackets for its tuple, the header is YAML. xtensor's parser trusts it too much.
-    std::ranges::replace(text, '(', '[');
-    std::ranges::replace(text, ')', ']');
-    const Node header = parse_yaml(text, {});
+    const Node header = read_header(in);
     type = header.at("descr").as_text();
     column_major = header.at("fortran_order").as_bool();
     for (const Node& size : header.at("shape").items)
@@ -155,10 +172,7 @@ PackedArray read_npy(const std::filesystem::path& file, bool with_values) {
 
 void write_npy(const std::filesystem::path& file, const PackedArray& array) {
   OutputFile out(file);
-  const char order = array.type.bytes == 1 ? '|' : '<';
-  xt::detail::write_header(out.stream(),
-                           fmt::format("{}{}{}", order, array.type.kind, array.type.bytes), false,
-                           array.shape);
+  write_header(out.stream(), array);
   out.stream() << array.bytes;
   out.commit();
 }

@@ -4,7 +4,7 @@
 
 #include "sim/input/files.h"
 #include "sim/input/lines.h"
-#include "sim/input/process.h"
+#include "sim/os/process.h"
 #include "sim/testbench/folder.h"
 
 namespace systolab::lab {
@@ -39,13 +39,11 @@ void check_line(const Node& line, const std::string& code) {
 }
 
 // The grader's cases have other values than the student's, but the same numbers and kinds.
-std::string case_named_in(const std::string& verdict, const std::filesystem::path& folder) {
+std::string case_named_in(const std::string& verdict, const std::vector<std::string>& cases) {
   const std::size_t at = verdict.find("(case ");
-  if (at == std::string::npos) return "";
-  const std::string cases = read_file(folder / "cases.txt", 1 << 26);
-  const std::size_t start = cases.find(fmt::format("Case {},", std::atoi(&verdict[at + 6])));
-  if (start == std::string::npos) return "";
-  return ", in c" + cases.substr(start + 1, cases.find(':', start) - start - 1);
+  const int number = at == std::string::npos ? 0 : std::atoi(&verdict[at + 6]);
+  if (number < 1 || number > std::ssize(cases)) return "";
+  return fmt::format(", in case {}, {}", number, cases[number - 1]);
 }
 
 }  // namespace
@@ -64,12 +62,13 @@ std::string plain_verilog(const std::filesystem::path& file) {
 }
 
 std::string try_verilog(const Files& sources, const Settings& settings, bool check_cycles) {
-  if (!output_of({"iverilog", "-V"}).first)
+  if (!os::output_of({"iverilog", "-V"}).first)
     throw std::runtime_error(
         "this lab is graded with Icarus Verilog; install the package iverilog");
   const TemporaryFolder folder;
   // Another seed than the one that students try, so that no design passes by knowing the values.
-  testbench::write_folder(settings, {.check_cycles = check_cycles, .seed = 7919}, folder.path());
+  const auto cases = testbench::write_folder(settings, {.check_cycles = check_cycles, .seed = 7919},
+                                             folder.path());
   std::vector<std::string> names;
   for (const auto& [name, text] : sources)
     write_file(folder.path() / names.emplace_back(name), text);
@@ -85,8 +84,8 @@ std::string try_verilog(const Files& sources, const Settings& settings, bool che
       "cd {0}&& ulimit -t 20 && ulimit -v 2000000 && iverilog -g2012 -s design_alone -o sim "
       "design_alone.sv {1}&& "
       "iverilog -g2012 -s testbench -o sim testbench.sv {1}&& vvp -n sim",
-      for_shell({folder.path()}), for_shell(names));
-  const auto [succeeded, said] = output_of({"sh", "-c", script});
+      os::for_shell({folder.path()}), os::for_shell(names));
+  const auto [succeeded, said] = os::output_of({"sh", "-c", script});
   if (succeeded && said.find("PASS: ") != std::string::npos) return "";
   const std::size_t verdict = said.find("FAIL: ");
   const std::string first =
@@ -94,7 +93,7 @@ std::string try_verilog(const Files& sources, const Settings& settings, bool che
           ? said.substr(0, said.find('\n'))
           : said.substr(verdict, said.find_first_of("(\n", verdict) - verdict);
   if (first.empty() || succeeded) return "The simulation did not end.";
-  return boost::trim_copy(first) + case_named_in(said, folder.path()) + ".";
+  return boost::trim_copy(first) + case_named_in(said, cases) + ".";
 }
 
 }  // namespace systolab::lab

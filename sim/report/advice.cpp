@@ -13,10 +13,10 @@ namespace {
 // move again.
 double traffic_ratio(const Result& result, std::size_t layer) {
   Count bytes = 1;
-  for (const Op& op : result.plan.network.ops) {
-    if (std::cmp_not_equal(op.layer, layer)) continue;
-    for (const TensorId id : op.inputs()) bytes += result.plan.tensors[id].bytes;
-    bytes += result.plan.tensors[op.output()].bytes;
+  for (const Step& step : result.plan.steps) {
+    if (std::cmp_not_equal(step->layer, layer)) continue;
+    for (const TensorId id : step->inputs) bytes += result.plan.tensors[id].bytes;
+    bytes += result.plan.tensors[step->output].bytes;
   }
   return static_cast<double>(result.figures[layer].dram_bytes()) / static_cast<double>(bytes);
 }
@@ -44,8 +44,7 @@ std::string advice_for(const Result& result, std::size_t layer) {
                                ? "a wider interconnect"
                                : "more DRAM bandwidth";
   const double ratio = traffic_ratio(result, layer);
-  const bool is_bounded = std::ranges::any_of(result.experiment.scratchpad.items,
-                                              [](const auto& bytes) { return bytes.has_value(); });
+  const bool is_bounded = !machine.scratchpads.are_all_unbounded();
   if (ratio >= 1.5 && figures.macs > 0 && is_bounded)
     return fmt::format("{}, or larger scratchpads: it moves {:.1f} times the bytes of its tensors",
                        more, ratio);

@@ -73,8 +73,8 @@ std::vector<std::vector<Value>> layer_csv_rows(const Result& result) {
     const Layer& layer = result.layers()[index];
     std::vector<Value> row{layer.name,          layer.type,          layer.groups,
                            layer.shape[Dim::m], layer.shape[Dim::k], layer.shape[Dim::n]};
-    if (const auto& step = steps[index]) {
-      const MappingFacts facts(result.plan, *step);
+    if (const MatrixStep* step = steps[index]) {
+      const MappingFacts facts(*step);
       row.insert(row.end(), {std::string(facts.dataflow), facts.order, facts.tile[Dim::m],
                              facts.tile[Dim::k], facts.tile[Dim::n], facts.tile_groups});
     }

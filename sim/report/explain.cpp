@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/spec/laws.h"
+#include "models/dataflow/laws.h"
 #include "sim/compiler/stream/command_stream.h"
 #include "sim/report/advice.h"
 #include "sim/report/mapping_facts.h"
@@ -40,30 +40,23 @@ class Explainer {
 
   std::string loop_nest() const {
     if (!step_) return "";
-    const Plan& plan = result_.plan;
-    const Step& step = plan.steps[*step_];
-    const Box& size = std::get<MatrixOp>(plan.network.ops[*step_].work).share();
-    const MappingFacts facts(plan, *step_);
-    const DataflowSpec& flow = dataflow_specs[step.mapping.dataflow];
-    std::string text = fmt::format(
-        "\nMapping\n  Under {}, {}s stay in the PEs; {} lies along the rows, {} along the columns, "
-        "and {} streams through.\n",
-        flow.name, operand_names[flow.stationary], capitals[flow.rows], capitals[flow.cols],
-        capitals[flow.time]);
-    if (const auto gemms = std::ranges::count_if(plan.network.ops,
-                                                 [&](const Op& op) {
-                                                   return op.layer == static_cast<int>(index_) &&
-                                                          std::holds_alternative<MatrixOp>(op.work);
-                                                 });
+    const MatrixStep& step = *step_;
+    const Box& size = step.op.share();
+    const MappingFacts facts(step);
+    const bool is_winograd = result_.plan.network.lowerings[index_].is_winograd;
+    std::string text = fmt::format("\nMapping\n  Under {}, {}.\n", facts.dataflow,
+                                   step.mapping.dataflow->description());
+    if (const auto gemms =
+            std::ranges::count(result_.plan.matrix_steps(), step.layer, &MatrixStep::layer);
         gemms > 1) {
       text += fmt::format("  The layer runs as {} GEMMs, one after another. This is the largest.\n",
                           gemms);
     }
-    if (figures_.counters.array.macs != figures_.macs || layer_.is_winograd) {
-      text += fmt::format("  With {}, the array carries out {} of the MACs.\n",
-                          layer_.is_winograd ? "Winograd's 16 GEMMs on transformed patches"
-                                             : "the zeros left out of K",
-                          grouped(figures_.counters.array.macs));
+    if (figures_.counters.array.macs != figures_.macs || is_winograd) {
+      text += fmt::format(
+          "  With {}, the array carries out {} of the MACs.\n",
+          is_winograd ? "Winograd's 16 GEMMs on transformed patches" : "the zeros left out of K",
+          grouped(figures_.counters.array.macs));
     }
     if (facts.cores) {
       text += fmt::format(
@@ -94,10 +87,10 @@ class Explainer {
     text += nest.text("  ");
 
     for (const Operand operand : all_operands) {
-      const Region& region = step.regions[operand];
-      const Count times = passes(operand, step.mapping.order, facts.tiles, region.slots);
-      std::string line = fmt::format("tiles of {}, {}-buffered, ", binary_bytes(region.tile_bytes),
-                                     region.slots == 2 ? "double" : "single");
+      const Buffer& buffer = step.buffers[operand];
+      const Count times = passes(operand, step.mapping.order, facts.tiles, buffer.slots);
+      std::string line = fmt::format("tiles of {}, {}-buffered, ", binary_bytes(buffer.tile_bytes),
+                                     buffer.slots == 2 ? "double" : "single");
       if (operand != Operand::output) {
         line += times > 1 ? fmt::format("each loaded {} times, once for each tile of {}", times,
                                         capitals[reuse_dim[operand]])
@@ -105,11 +98,11 @@ class Explainer {
       } else {
         line += times > 1 ? fmt::format("with partial sums that spill to DRAM {} times", times - 1)
                           : "finished before they leave";
-        if (step.keeps_output)
-          line += step.stores_output ? "; they go to DRAM and stay on chip too"
-                                     : "; they stay on chip for the next layer";
+        if (step.residence.keeps_output)
+          line += step.residence.stores_output ? "; they go to DRAM and stay on chip too"
+                                               : "; they stay on chip for the next layer";
       }
-      if (operand == Operand::input && step.kept_input)
+      if (operand == Operand::input && step.residence.kept_input)
         line = "already on chip, where the layer before left them";
       text += fmt::format("  The {}s are {}.\n", operand_names[operand], line);
     }
@@ -179,10 +172,10 @@ class Explainer {
           "  On average it uses {:.3g} B of each burst of {} B, so {} of each is wasted.\n", used,
           burst, percent(1 - used / static_cast<double>(burst)));
     }
-    for (const Operand operand : all_operands) {
-      const std::optional<Count>& size = result_.experiment.scratchpad[operand];
+    for (const MemoryId memory : machine_.scratchpads.ids()) {
+      const auto& [name, size] = machine_.scratchpads[memory];
       text += fmt::format("  It takes {} of the {} scratchpad{}.\n",
-                          binary_bytes(figures_.occupancy[operand]), operand_names[operand],
+                          binary_bytes(figures_.occupancy[memory]), name,
                           size ? "'s " + bytes_text(*size) : "");
     }
     return text;
@@ -190,7 +183,7 @@ class Explainer {
 
   std::string energy() const {
     Table table("llrlrlr");
-    result_.energy_model(layer_).for_each_term(figures_.counters, [&](const EnergyTerm& term) {
+    result_.energy_model(index_).for_each_term(figures_.counters, [&](const EnergyTerm& term) {
       if (term.count == 0) return;
       table.add({std::string(component_names[term.component]),
                  term.operand ? fmt::format("{}: {}", operand_names[*term.operand], term.action)
@@ -227,7 +220,8 @@ class Explainer {
 
  private:
   FoldLaws laws() const {
-    return {machine_.array, dataflow_specs[result_.plan.steps[step_.value_or(0)].mapping.dataflow]};
+    return {(step_ != nullptr ? step_ : result_.plan.matrix_steps()[0])->mapping.dataflow,
+            machine_.array};
   }
 
   std::string refresh_caveat() const {
@@ -242,31 +236,33 @@ class Explainer {
   }
 
   std::string fold_law() const {
-    const FoldLaws fold = laws();
+    const FoldLaws own = laws();
+    const FoldShape& fold = own.fold;
     const std::string law = fmt::format(
         "  A fold that streams T words takes preload {} + stream T + fill {} + drain {} cycles.\n",
-        fold.preload(), fold.fill(), fold.drain());
+        fold.preload, fold.fill, fold.drain);
     if (!machine_.array.overlap_folds)
       return law + "  Each fold waits until the one before has ended.\n";
-    return law +
-           fmt::format(
-               "  Folds overlap, so each adds only max(T, {} rows), and the rest is paid once.\n",
-               machine_.array.rows);
+    return law + fmt::format("  Folds overlap, so each adds only {}, and the rest is paid once.\n",
+                             own.model.interval_formula(machine_.array));
   }
 
   // Walks the layer's Computes, so that the sum is that of the very folds that ran.
   void add_fold_arithmetic(Table& table) const {
-    const FoldLaws fold = laws();
+    const FoldLaws largest = laws();
+    const FoldShape& fold = largest.fold;
     std::map<Count, Count, std::greater<>> folds_by_time;
-    std::optional<Count> exposed_time;  // of the fold whose neighbour cannot hide it
+    // One fold has no neighbour to hide its overhead: the last if folds preload, and else the
+    // first.
+    std::optional<Count> exposed_time;
     CommandStream stream(result_.plan);
     while (const Command* command = stream.next()) {
       const auto* compute = std::get_if<Compute>(&command->action);
       if (compute == nullptr || command->layer != static_cast<int>(index_)) continue;
-      const FoldLaws own{machine_.array, dataflow_specs[compute->mode.dataflow]};
+      const FoldLaws own(compute->mode.dataflow, machine_.array);
       compute->for_each_shape([&](const GemmShape& shape, Count gemms, Count /*packed*/) {
-        folds_by_time[shape[own.flow.time]] += gemms * own.folds(shape);
-        if (!exposed_time || !own.flow.outputs_stay()) exposed_time = shape[own.flow.time];
+        folds_by_time[own.words(shape)] += gemms * own.folds(shape);
+        if (!exposed_time || own.fold.preload > 0) exposed_time = own.words(shape);
       });
     }
     Count sum = 0;
@@ -277,12 +273,11 @@ class Explainer {
     };
     const Count time = exposed_time.value_or(1);
     for (const auto& [words, folds] : folds_by_time)
-      add(folds * fold.gap(words, words),
-          fmt::format("{} folds of T = {}, x {} cycles", grouped(folds), words,
-                      fold.gap(words, words)));
-    add(fold.length(time) - fold.gap(time, time),
-        fmt::format("the rest of one fold: {} + {} + {} + {} - {}", fold.preload(), time,
-                    fold.fill(), fold.drain(), fold.gap(time, time)));
+      add(folds * largest.gap(words), fmt::format("{} folds of T = {}, x {} cycles", grouped(folds),
+                                                  words, largest.gap(words)));
+    add(largest.length(time) - largest.gap(time),
+        fmt::format("the rest of one fold: {} + {} + {} + {} - {}", fold.preload, time, fold.fill,
+                    fold.drain, largest.gap(time)));
     const Count measured = figures_.counters.cycles[Cause::array];
     add(measured - sum,
         machine_.cores > 1 ? "from the first core, whose folds those are, to the mean of all"
@@ -296,7 +291,7 @@ class Explainer {
   const Layer& layer_;
   const Figures& figures_;
   const Machine& machine_;
-  std::optional<std::size_t> step_;
+  const MatrixStep* step_;  // its largest GEMM, if the mapper chose any
 };
 
 }  // namespace

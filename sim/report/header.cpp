@@ -7,13 +7,13 @@
 namespace systolab {
 namespace {
 
-std::string workload_text(const Experiment& experiment, const Network& network) {
+std::string workload_text(const Experiment& experiment, const Outline& network,
+                          std::size_t layers) {
   const Node* name = experiment.workload().find("name");
   if (name != nullptr && name->source == default_values().back()->source)
     return network.name + " (the default)";
   if (name != nullptr) return experiment.workload().find("layers") ? network.name : name->text;
-  const std::size_t layers =
-      network.forward_layers > 0 ? network.forward_layers : network.layers.size();
+
   return layers == 1 ? fmt::format("one {} layer", network.layers[0].type)
                      : fmt::format("the experiment's own {} layers", layers);
 }
@@ -41,11 +41,10 @@ std::string array_text(const Experiment& experiment) {
   return fmt::format(
       "{}{}x{} {}{} at {:g} MHz, {}, fold overlap {}, {} drain, {} level",
       machine.cores > 1 ? fmt::format("{} cores of ", machine.cores) : "", array.rows, array.cols,
-      experiment.dataflow ? dataflow_specs[*experiment.dataflow].name : "best of ws, os and is",
+      machine.has_one_dataflow() ? machine.dataflows[0]->name() : "best of ws, os and is",
       pattern.is_sparse() ? fmt::format(" with {}:{} selectors", pattern.kept, pattern.block) : "",
       machine.clock_mhz, precision_text(experiment, {}), array.overlap_folds ? "on" : "off",
-      array.drain == Drain::shift ? "shift" : "direct",
-      machine.detail == Detail::event ? "event" : "register");
+      array.drain == Drain::shift ? "shift" : "direct", detail_names[machine.detail]);
 }
 
 std::string dram_text(const Experiment& experiment) {
@@ -64,13 +63,11 @@ std::string dram_text(const Experiment& experiment) {
 
 std::string memory_text(const Experiment& experiment) {
   std::string scratchpads;
-  for (const Operand operand : all_operands) {
-    const std::optional<Count>& bytes = experiment.scratchpad[operand];
+  for (const auto& [name, bytes] : experiment.machine.scratchpads.memories) {
     const std::string size = !bytes                                ? "unbounded"
                              : experiment.mapping.double_buffering ? "2 x " + bytes_text(*bytes / 2)
                                                                    : "1 x " + bytes_text(*bytes);
-    scratchpads +=
-        fmt::format("{}{} {}", scratchpads.empty() ? "" : ", ", operand_names[operand], size);
+    scratchpads += fmt::format("{}{} {}", scratchpads.empty() ? "" : ", ", name, size);
   }
   return fmt::format("scratchpads {}; {}", scratchpads, dram_text(experiment));
 }
@@ -101,9 +98,9 @@ void add_settings(const Experiment& experiment, const Names& left_out, Table& ta
 
 }  // namespace
 
-std::string header_text(const Experiment& experiment, const Network& network) {
+std::string header_text(const Experiment& experiment, const Outline& network, std::size_t layers) {
   Table table("ll");
-  table.add({"Workload", workload_text(experiment, network)});
+  table.add({"Workload", workload_text(experiment, network, layers)});
   table.add({"Array", array_text(experiment)});
   table.add({"Memory", memory_text(experiment)});
   // The lines above give these in words.
@@ -120,7 +117,7 @@ std::string shared_header_text(const Experiment& experiment, const Network& netw
                                const Names& varied) {
   Table table("ll");
   if (std::ranges::count(varied, "workload") + std::ranges::count(varied, "workload.name") == 0)
-    table.add({"Workload", workload_text(experiment, network)});
+    table.add({"Workload", workload_text(experiment, network, network.layers.size())});
   table.add({"Precision", precision_text(experiment, varied)});
   add_settings(experiment, varied, table);
   return table.text();

@@ -102,8 +102,7 @@ Json to_json(const Result& result) {
   for (std::size_t index = 0; index < result.figures.size(); ++index) {
     Json& layer = layers.emplace_back(layer_json(result.layers()[index]));
     add_metrics(layer, run_metrics(), result, result.figures[index]);
-    if (const auto& step = steps[index])
-      layer["mapping"] = mapping_json(MappingFacts(result.plan, *step));
+    if (const MatrixStep* step = steps[index]) layer["mapping"] = mapping_json(MappingFacts(*step));
   }
   return json;
 }

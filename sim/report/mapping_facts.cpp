@@ -1,15 +1,16 @@
 #include "sim/report/mapping_facts.h"
 
+#include "models/dataflow/array_model.h"
+
 namespace systolab {
 
-MappingFacts::MappingFacts(const Plan& plan, std::size_t index) {
-  const Step& step = plan.steps[index];
-  const auto& op = std::get<MatrixOp>(plan.network.ops[index].work);
+MappingFacts::MappingFacts(const MatrixStep& step) {
+  const LoweredMatrixOp& op = step.op;
   const Box& size = op.share();
-  if (op.core_share) cores = shares_of(op.size, size);
+  if (op.core_share) cores = op.cores();
   split = tile_counts(op.size, size);
   const Mapping& mapping = step.mapping;
-  dataflow = dataflow_specs[mapping.dataflow].name;
+  dataflow = mapping.dataflow->name();
   for (const Dim dim : mapping.order) order += dim_names[dim];
   tile = gemm_shape(mapping.tile);
   tiles = tile_counts(size, mapping.tile);
@@ -25,9 +26,9 @@ MappingFacts::MappingFacts(const Plan& plan, std::size_t index) {
   tile_groups = mapping.tile[Loop::group];
   group_tiles = ceil_div(size[Loop::group], tile_groups);
   pack = mapping.pack;
-  for (const Operand operand : all_operands) slots[operand] = step.regions[operand].slots;
-  input_on_chip = step.kept_input.has_value();
-  output_on_chip = step.keeps_output;
+  for (const Operand operand : all_operands) slots[operand] = step.buffers[operand].slots;
+  input_on_chip = step.residence.kept_input.has_value();
+  output_on_chip = step.residence.keeps_output;
 }
 
 }  // namespace systolab

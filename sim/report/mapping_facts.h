@@ -1,12 +1,12 @@
 // A step's mapping, in the terms in which users pin one.
 #pragma once
 
-#include "sim/compiler/plan.h"
+#include "sim/compiler/plan/plan.h"
 
 namespace systolab {
 
 struct MappingFacts {
-  MappingFacts(const Plan& plan, std::size_t step);
+  explicit MappingFacts(const MatrixStep& step);
 
   std::string_view dataflow;
   std::string order;

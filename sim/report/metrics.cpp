@@ -87,7 +87,7 @@ void add_activity(std::vector<Metric>& all) {
   for (const Operand operand : all_operands) {
     all.push_back({fmt::format("occupancy_bytes.{}", operand_names[operand]), "B",
                    fmt::format("The most of the {} scratchpad that is in use at once.", operand_names[operand]),
-                   [=](R, F f) { return f.occupancy[operand]; }});
+                   [=](R r, F f) { return f.occupancy[r.experiment.machine.scratchpads.holder[operand]]; }});
   }
 }
 
@@ -208,7 +208,7 @@ std::vector<Metric> make_machine_metrics() {
     const auto add = [&](std::string_view name, std::string_view unit, std::string_view definition, auto get) {
       all.push_back({fmt::format("sram.{}.{}", operand_names[operand], name), unit,
                      fmt::format("The {} scratchpad's {}.", operand_names[operand], definition),
-                     [=](R r, F) { return Value{get(r.hardware.scratchpads[operand])}; }});
+                     [=](R r, F) { return Value{get(r.hardware.scratchpads[r.experiment.machine.scratchpads.holder[operand]])}; }});
     };
     using S = const Hardware::Scratchpad&;
     add("bytes", "B", "size; if unbounded, its peak occupancy", [](S s) { return s.bytes; });

@@ -179,7 +179,7 @@ std::string gemm_text(const Layer& layer) {
 }
 
 std::string result_text(const Result& result, std::optional<Grouping> rows) {
-  const std::string header = header_text(result.experiment, result.plan.network) + "\n";
+  const std::string header = header_text(result) + "\n";
   const Grouping grouping = rows ? *rows : grouping_within(result.layers(), most_terminal_rows);
   if (grouping == Grouping::layer)
     return header + table_text(result, grouping) + "\n" + summary_text(result, false);

@@ -12,23 +12,27 @@ void ActivationZeros::count(TensorId id, const std::byte* data, Count elements) 
 void ActivationZeros::count_inputs(const std::byte* dram) {
   for (const Port& port : plan_.network.inputs) {
     const TensorId id = port.view.tensor;
-    if (const std::optional<Home>& home = plan_.tensors[id].dram)
-      count(id, dram + home->address, plan_.network.tensors[id].elements());
+    if (const std::optional<Placement>& placement = plan_.tensors[id].dram)
+      count(id, dram + placement->address, plan_.tensors[id].elements());
   }
 }
 
-void ActivationZeros::count(const Store& store, const std::byte* data) {
-  if (store.traffic == Traffic::output &&
-      store.to_slot.has_value() == plan_.tensors[store.tensor].chip.has_value())
-    count(store.tensor, data, store.to.elements());
+// A tile that goes both to DRAM and to the chip counts once.
+void ActivationZeros::count(const WrittenTile& tile) {
+  const PlannedTensor& tensor = plan_.tensors[tile.tensor];
+  if (!tensor.holds_partial_sums && tile.is_on_chip == tensor.chip.has_value())
+    count(tile.tensor, tile.data, tile.to.elements());
 }
 
-void ActivationZeros::set_packings(Plan& timed, Codec codec) const {
-  for (std::size_t id = 0; id < std::min(zeros_.size(), timed.tensors.size()); ++id) {
-    Tensor& tensor = timed.network.tensors[id];
-    if (!tensor.is_constant())
-      tensor.packing = zeros_[id].packing(codec, precision_bits[timed.tensors[id].format.storage]);
+std::vector<Packing> ActivationZeros::packings(const Plan& timed, Codec codec) const {
+  std::vector<Packing> all;
+  for (const PlannedTensor& tensor : timed.tensors) {
+    const std::size_t id = all.size();
+    const bool is_counted = id < zeros_.size() && !tensor.is_constant();
+    all.push_back(is_counted ? zeros_[id].packing(codec, precision_bits[tensor.format.storage])
+                             : tensor.packing);
   }
+  return all;
 }
 
 }  // namespace systolab

@@ -1,7 +1,8 @@
 // Counts the zeros of the activations that go through DRAM, for their compressed sizes.
 #pragma once
 
-#include "sim/compiler/plan.h"
+#include "models/spec/trace.h"
+#include "sim/compiler/plan/plan.h"
 
 namespace systolab {
 
@@ -10,9 +11,9 @@ class ActivationZeros {
   explicit ActivationZeros(const Plan& plan) : plan_(plan), zeros_(plan.tensors.size()) {}
 
   void count_inputs(const std::byte* dram);
-  void count(const Store& store, const std::byte* data);
-  // `timed` has the same tensors, perhaps in other formats.
-  void set_packings(Plan& timed, Codec codec) const;
+  void count(const WrittenTile& tile);
+  // For each tensor of `timed`, which has the same ones, perhaps in other formats.
+  std::vector<Packing> packings(const Plan& timed, Codec codec) const;
 
  private:
   void count(TensorId tensor, const std::byte* data, Count elements);

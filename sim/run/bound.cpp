@@ -1,6 +1,6 @@
 #include "sim/run/bound.h"
 
-#include "models/spec/laws.h"
+#include "models/dataflow/laws.h"
 
 namespace systolab {
 namespace {
@@ -32,22 +32,17 @@ std::vector<double> array_gains(const Result& result) {
   arrays[1].rows *= 2;
   arrays[2].cols *= 2;
   std::vector<std::array<double, 3>> cycles(result.figures.size());
-  for (std::size_t step = 0; step < result.plan.steps.size(); ++step) {
-    const Op& op = result.plan.network.ops[step];
-    const auto* matrix = std::get_if<MatrixOp>(&op.work);
-    if (matrix == nullptr) continue;
-    const GemmShape shape = gemm_shape(matrix->share());
-    const Mapping& mapping = result.plan.steps[step].mapping;
+  for (const MatrixStep* step : result.plan.matrix_steps()) {
+    const GemmShape shape = gemm_shape(step->op.share());
     for (std::size_t i = 0; i < arrays.size(); ++i) {
-      const FoldLaws laws{arrays[i], dataflow_specs[mapping.dataflow]};
-      const Count time = shape[laws.flow.time];
-      const Count pack = result.experiment.mapping.pack_groups && laws.flow.time == Dim::m
-                             ? std::max<Count>(1, std::min(arrays[i].rows / shape[Dim::k],
-                                                           arrays[i].cols / shape[Dim::n]))
-                             : 1;
-      const Count folds = ceil_div(matrix->share()[Loop::group], pack) * laws.folds(shape);
-      cycles[op.layer][i] +=
-          static_cast<double>((folds - 1) * laws.gap(time, time) + laws.length(time));
+      const FoldLaws laws(step->mapping.dataflow, arrays[i]);
+      const Count words = laws.words(shape);
+      // If K or N streams, packed groups make a fold longer, so packing is left out of this guess.
+      const bool packs = result.experiment.mapping.pack_groups && laws.streamed == Dim::m;
+      const Count pack = packs ? std::max<Count>(1, laws.most_packed(shape)) : 1;
+      const Count folds = ceil_div(step->op.share()[Loop::group], pack) * laws.folds(shape);
+      cycles[step->layer][i] +=
+          static_cast<double>((folds - 1) * laws.gap(words) + laws.length(words));
     }
   }
   std::vector<double> gains;

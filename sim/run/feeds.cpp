@@ -39,8 +39,7 @@ Count Feeds::count_samples(const Plan& plan, Count batch, const Feed& feed, cons
   const Shape& given = feed.array.shape;
   const Shape& wanted = port.view.shape;
   const NumberFormat& format = plan.tensors[port.view.tensor].format;
-  const bool takes_integers =
-      port.words || (format.kind == NumberKind::integer && plan.network.takes_any_format);
+  const bool takes_integers = port.words || plan.network.takes_plain_integers(format);
   if (takes_integers && feed.array.type.kind == 'f') {
     throw InputError("{}: it holds {} values, and the input `{}` takes {}; save integers{}",
                      feed.source, feed.array.type.name(), port.name,

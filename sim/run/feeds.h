@@ -1,7 +1,7 @@
 // Matches the user's arrays to the network's inputs, and counts the samples in them.
 #pragma once
 
-#include "sim/compiler/plan.h"
+#include "sim/compiler/plan/plan.h"
 
 namespace systolab {
 

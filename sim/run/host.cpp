@@ -1,5 +1,6 @@
 #include "sim/run/host.h"
 
+#include "sim/run/channel_values.h"
 #include "sim/workload/view.h"
 
 namespace systolab {
@@ -24,33 +25,39 @@ void for_each_run(const Layout& layout, const Visit& visit) {
   }
 }
 
-const MatrixOp* gemm_finished_by(const Op& op) {
-  const auto* vector = std::get_if<VectorOp>(&op.work);
-  return vector != nullptr ? vector->finishes.get() : std::get_if<MatrixOp>(&op.work);
+// A step's output stage and the GEMM that this belongs to. Both are null if the step has none.
+std::pair<const OutputStage*, const LoweredMatrixOp*> output_stage_of(const Step& step) {
+  if (const auto* matrix = step.as<MatrixStep>(); matrix != nullptr && matrix->output_stage)
+    return {&*matrix->output_stage, &matrix->op};
+  if (const auto* vector = step.as<VectorStep>(); vector != nullptr && vector->output_stage)
+    return {&*vector->output_stage, vector->op.finishes.get()};
+  return {};
 }
 
-ElementType output_type(const Network& network, const Port& port, const NumberFormat& format) {
+ElementType output_type(const Outline& network, const Port& port, const NumberFormat& format) {
   if (port.words) return *port.words;
-  const bool plain = format.kind == NumberKind::integer && network.takes_any_format;
-  return plain ? ElementType{'i', std::max(1, precision_bits[format.storage] / 8)}
-               : ElementType{'f', 4};
+  return network.takes_plain_integers(format)
+             ? ElementType{'i', std::max(1, precision_bits[format.storage] / 8)}
+             : ElementType{'f', 4};
 }
 
 }  // namespace
 
-std::vector<Word> read_tensor(const Home& home, const std::byte* memory) {
-  std::vector<Word> words(home.layout.outer * home.layout.channels * home.layout.inner);
-  for_each_run(home.layout, [&](Count at, Count first, Count count, Count step) {
-    unpack(home.precision, memory + home.address, at, count, &words[first], step);
+std::vector<Word> read_tensor(const Placement& placement, const std::byte* memory) {
+  std::vector<Word> words(placement.layout.outer * placement.layout.channels *
+                          placement.layout.inner);
+  for_each_run(placement.layout, [&](Count at, Count first, Count count, Count step) {
+    unpack(placement.precision, memory + placement.address, at, count, &words[first], step);
   });
   return words;
 }
 
-Host::Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& feeds,
-           Storage storage)
+Host::Host(const Plan& plan, const Experiment& experiment, const std::vector<Feed>& feeds,
+           std::map<TensorId, Values> first_weights)
     : overflows(plan.network.layers.size()),
       plan_(plan),
       batch_(experiment.batch),
+      first_weights_(std::move(first_weights)),
       first_reader_(plan.tensors.size()) {
   if (plan.dram_bytes > most_value_bytes) {
     throw InputError(
@@ -61,21 +68,21 @@ Host::Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& fe
   if (!plan.network.lacks_values.empty())
     throw InputError("{}, so --inputs cannot be computed; leave it out to time the network",
                      plan.network.lacks_values);
-  const Network& network = plan.network;
-  for (auto op = network.ops.rbegin(); op != network.ops.rend(); ++op) {
-    for (const TensorId input : op->inputs()) first_reader_[input] = op->layer;
+  const Outline& network = plan.network;
+  for (auto step = plan.steps.rbegin(); step != plan.steps.rend(); ++step) {
+    for (const TensorId input : (*step)->inputs) first_reader_[input] = (*step)->layer;
   }
-  for (TensorId id = 0; id < std::ssize(network.tensors); ++id) {
-    const Tensor& tensor = network.tensors[id];
+  for (TensorId id = 0; id < std::ssize(plan.tensors); ++id) {
+    const Tensor& tensor = plan.tensors[id];
     if (!tensor.is_constant() || !plan.tensors[id].dram) continue;
-    if (!tensor.values)
+    if (!values_of(id))
       throw InputError(
           "{}: there are no values here, so --inputs cannot be computed; give the weights, or "
           "leave --inputs out",
           tensor.name);
     constants_.resize(plan.tensors[id].dram->address + plan.tensors[id].bytes);
     std::vector<Word> words;
-    encode(id, tensor.values(), tensor.quantisation.has_value(), tensor.name, words);
+    encode(id, values_of(id)(), tensor.quantisation.has_value(), tensor.name, words);
     write(id, words, constants_.data());
   }
   feeds_ = Feeds(plan, batch_, feeds);
@@ -86,31 +93,33 @@ Host::Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& fe
         output_type(network, port, plan.tensors[port.view.tensor].format), shape);
     output.bytes.reserve(elements_of(shape) * output.type.bytes);
   }
-  set_output_stages(experiment, storage);
-  plan.has_values = true;
+  read_channel_values(experiment);
 }
 
-void Host::set_output_stages(const Experiment& experiment, Storage storage) {
-  const TensorFormats formats(plan_.network, experiment.precision, storage);
-  for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
-    const Op& op = plan_.network.ops[index];
-    const MatrixOp* matrix = gemm_finished_by(op);
-    if (matrix == nullptr || plan_.network.tensors[op.output()].holds_partial_sums) continue;
-    const Layer& layer = plan_.network.layers[op.layer];
-    if (matrix->has_bias && !matrix->bias)
+const Values& Host::values_of(TensorId constant) const {
+  const auto found = first_weights_.find(constant);
+  return found != first_weights_.end() ? found->second : plan_.tensors[constant].values;
+}
+
+void Host::read_channel_values(const Experiment& experiment) {
+  for (const Step& step : plan_.steps) {
+    ChannelValues& values = values_.channels.emplace_back();
+    const auto [stage, gemm] = output_stage_of(step);
+    if (stage == nullptr) continue;
+    const Layer& layer = plan_.network.layers[step->layer];
+    if (gemm->has_bias && !gemm->bias)
       throw InputError("{}: its bias has no values, so --inputs cannot be computed; give them",
                        layer.origin);
-    const Arithmetic arithmetic = formats.arithmetic(*matrix, op.layer);
+    const int bits = plan_.tensors[gemm->operands[Operand::input].tensor].format.bits;
     const int widest = experiment.precision.of_layer(layer.name).input.bits;
-    if (arithmetic.kind() == NumberKind::integer && plan_.network.takes_any_format &&
-        arithmetic.input.bits > widest) {
+    if (plan_.network.takes_plain_integers(stage->accumulator) && bits > widest) {
       throw InputError(
           "{}: its inputs are stored in {} bits, and the array takes {}; give the layer before "
           "it a `scale`, so that it requantises to precision.output, and keep that no wider than "
           "precision.input",
-          layer.origin, arithmetic.input.bits, widest);
+          layer.origin, bits, widest);
     }
-    plan_.steps[index].stage = formats.output_stage(*matrix, arithmetic, overflows[op.layer]);
+    values = channel_values(plan_, *gemm, *stage, overflows[step->layer]);
   }
 }
 
@@ -123,17 +132,17 @@ Probes Host::probes(Count first_sample, Probes others) {
 void Host::keep_updates(const std::byte* dram) {
   std::copy_n(dram, constants_.size(), constants_.begin());
   for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
-    const MatrixOp* matrix = gemm_finished_by(plan_.network.ops[index]);
+    const LoweredMatrixOp* matrix = output_stage_of(plan_.steps[index]).second;
     if (matrix == nullptr || !matrix->bias_tensor) continue;
-    if (const std::optional<Home>& home = plan_.tensors[*matrix->bias_tensor].dram)
-      plan_.steps[index].stage.bias = read_tensor(*home, dram);
+    if (const std::optional<Placement>& placement = plan_.tensors[*matrix->bias_tensor].dram)
+      values_.channels[index].bias = read_tensor(*placement, dram);
   }
 }
 
 PackedArray Host::constant(TensorId id) const {
   const PlannedTensor& planned = plan_.tensors[id];
-  NdArray array{{'f', 4}, plan_.network.tensors[id].shape, {}};
-  if (!planned.dram) array.values = plan_.network.tensors[id].values();
+  NdArray array{{'f', 4}, plan_.tensors[id].shape, {}};
+  if (!planned.dram) array.values = values_of(id)();
   for (const Word word :
        planned.dram ? read_tensor(*planned.dram, constants_.data()) : std::vector<Word>{})
     array.values.push_back(planned.format.decode(word));
@@ -142,7 +151,7 @@ PackedArray Host::constant(TensorId id) const {
 
 // A short last batch is filled up with its last sample.
 std::vector<double> Host::sample_of(TensorId id, Count sample, Count first, Count most) const {
-  const Tensor& tensor = plan_.network.tensors[id];
+  const Tensor& tensor = plan_.tensors[id];
   if (tensor.values) return tensor.values();
   const std::vector<Port>& ports = plan_.network.inputs;
   const auto port = std::ranges::find(ports, id, [](const Port& each) { return each.view.tensor; });
@@ -161,7 +170,7 @@ std::vector<double> Host::sample_of(TensorId id, Count sample, Count first, Coun
 }
 
 std::vector<double> Host::look_up(const Lookup& lookup, Count sample) {
-  const Tensor& table = plan_.network.tensors[lookup.table];
+  const Tensor& table = plan_.tensors[lookup.table];
   if (!table.values)
     throw InputError(
         "{}: there are no values here, so --inputs cannot be computed; give the weights, or leave "
@@ -184,9 +193,9 @@ std::vector<double> Host::look_up(const Lookup& lookup, Count sample) {
 
 void Host::load(std::byte* dram, Count first_sample) {
   std::ranges::copy(constants_, dram);
-  const Network& network = plan_.network;
-  for (TensorId id = 0; id < std::ssize(network.tensors); ++id) {
-    const Tensor& tensor = network.tensors[id];
+  const Outline& network = plan_.network;
+  for (TensorId id = 0; id < std::ssize(plan_.tensors); ++id) {
+    const Tensor& tensor = plan_.tensors[id];
     if (tensor.role != Tensor::Role::input || !plan_.tensors[id].dram) continue;
     const auto lookup = std::ranges::find(network.lookups, id, &Lookup::rows);
     const auto port =
@@ -212,7 +221,7 @@ void Host::encode(TensorId id, const std::vector<double>& values, bool are_words
                   const std::string& source, std::vector<Word>& words) {
   const NumberFormat& format = plan_.tensors[id].format;
   if (are_words || format.value_type == Precision::int32 ||
-      (format.kind == NumberKind::integer && plan_.network.takes_any_format)) {
+      plan_.network.takes_plain_integers(format)) {
     const auto low = static_cast<double>(format.low());
     const auto high = static_cast<double>(format.high());
     const auto wide =
@@ -232,16 +241,16 @@ void Host::encode(TensorId id, const std::vector<double>& values, bool are_words
 }
 
 void Host::write(TensorId id, const std::vector<Word>& words, std::byte* dram) const {
-  const Home& home = *plan_.tensors[id].dram;
-  for_each_run(home.layout, [&](Count at, Count first, Count count, Count step) {
-    pack(home.precision, &words[first], step, count, dram + home.address, at);
+  const Placement& placement = *plan_.tensors[id].dram;
+  for_each_run(placement.layout, [&](Count at, Count first, Count count, Count step) {
+    pack(placement.precision, &words[first], step, count, dram + placement.address, at);
   });
 }
 
 void Host::unload(const std::byte* dram, Count first_sample) {
   for (std::size_t index = 0; index < outputs.size(); ++index) {
     const Port& port = plan_.network.outputs[index];
-    const Tensor& tensor = plan_.network.tensors[port.view.tensor];
+    const Tensor& tensor = plan_.tensors[port.view.tensor];
     const PlannedTensor& planned = plan_.tensors[port.view.tensor];
     const NumberFormat& format = planned.format;
     const bool gives_words = port.words && tensor.quantisation;

@@ -2,8 +2,7 @@
 // out.
 #pragma once
 
-#include "sim/compiler/formats.h"
-#include "sim/compiler/plan.h"
+#include "sim/compiler/plan/plan.h"
 #include "sim/run/feeds.h"
 #include "sim/run/simulate.h"
 
@@ -11,10 +10,13 @@ namespace systolab {
 
 class Host {
  public:
-  // Gives the plan its biases and scales. Throws an InputError for a feed that does not fit its
-  // input.
-  Host(Plan& plan, const Experiment& experiment, const std::vector<Feed>& feeds,
-       Storage storage = Storage::experiment);
+  // `first_weights` are for constants that have no values of their own. Throws an InputError for a
+  // feed that does not fit its input.
+  Host(const Plan& plan, const Experiment& experiment, const std::vector<Feed>& feeds,
+       std::map<TensorId, Values> first_weights = {});
+
+  // The biases and scales, for the commands.
+  const PlanValues& values() const { return values_; }
 
   Count samples() const { return feeds_.samples(); }
   // Fills the DRAM for the batch that starts at `first_sample`.
@@ -30,7 +32,8 @@ class Host {
   std::vector<Count> overflows;  // by layer, of values that did not fit their fixed-point format
 
  private:
-  void set_output_stages(const Experiment& experiment, Storage storage);
+  const Values& values_of(TensorId constant) const;
+  void read_channel_values(const Experiment& experiment);
   // All of a sample, or `most` of its values from `first` on.
   std::vector<double> sample_of(TensorId tensor, Count sample, Count first = 0,
                                 Count most = Count{1} << 48) const;
@@ -39,15 +42,17 @@ class Host {
               const std::string& source, std::vector<Word>& words);
   void write(TensorId tensor, const std::vector<Word>& words, std::byte* dram) const;
 
-  Plan& plan_;
+  const Plan& plan_;
   const Count batch_;
+  const std::map<TensorId, Values> first_weights_;
+  PlanValues values_;
   Feeds feeds_;
   std::vector<int> first_reader_;  // by tensor: a layer
   std::vector<std::byte> constants_;
   std::map<TensorId, std::vector<double>> tables_;
 };
 
-// A whole tensor's words, in row-major order, from the memory that `home` is in.
-std::vector<Word> read_tensor(const Home& home, const std::byte* memory);
+// A whole tensor's words, in row-major order, from the memory that `placement` is in.
+std::vector<Word> read_tensor(const Placement& placement, const std::byte* memory);
 
 }  // namespace systolab

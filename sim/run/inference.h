@@ -11,7 +11,7 @@ struct Outcome {
   std::vector<Figures::Error> errors;  // by layer, in fixed point
 };
 
-Outcome infer(Plan& plan, const Experiment& experiment, const Network& network,
+Outcome infer(const Plan& plan, const Experiment& experiment, const Network& network,
               const RunOptions& options);
 
 // Gated MACs are the mean of the batches, and overflows their sum.

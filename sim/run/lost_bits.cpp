@@ -12,7 +12,7 @@ double largest_of(const std::vector<double>& values) {
 // The largest size that an operand has at the array's edge, where its zero point is off. Plain
 // integers that the user gave are looked at only `closely`; all else may fill its format.
 double largest_in(const Plan& plan, TensorId id, const std::vector<Feed>& feeds, bool closely) {
-  const Tensor& tensor = plan.network.tensors[id];
+  const Tensor& tensor = plan.tensors[id];
   const NumberFormat& format = plan.tensors[id].format;
   const double any = static_cast<double>(std::abs(Count{format.zero}) - format.low());
   if (!closely || tensor.quantisation) return any;
@@ -23,14 +23,13 @@ double largest_in(const Plan& plan, TensorId id, const std::vector<Feed>& feeds,
   return std::min(any, largest);
 }
 
-bool can_wrap(const Plan& plan, std::size_t step, const std::vector<Feed>& feeds) {
-  const auto* matrix = std::get_if<MatrixOp>(&plan.network.ops[step].work);
-  const NumberFormat& sums = plan.steps[step].arithmetic.accumulator;
-  if (matrix == nullptr || sums.kind != NumberKind::integer) return false;
+bool can_wrap(const Plan& plan, const MatrixStep& step, const std::vector<Feed>& feeds) {
+  const NumberFormat& sums = step.arithmetic.accumulator;
+  if (sums.kind != NumberKind::integer) return false;
   const auto passes_range = [&](bool closely) {
-    return static_cast<double>(gemm_shape(matrix->size)[Dim::k]) *
-               largest_in(plan, matrix->operands[Operand::input].tensor, feeds, closely) *
-               largest_in(plan, matrix->operands[Operand::weight].tensor, feeds, closely) >
+    return static_cast<double>(gemm_shape(step.op.size)[Dim::k]) *
+               largest_in(plan, step.op.operands[Operand::input].tensor, feeds, closely) *
+               largest_in(plan, step.op.operands[Operand::weight].tensor, feeds, closely) >
            static_cast<double>(sums.high());
   };
   return passes_range(false) && passes_range(true);
@@ -39,11 +38,11 @@ bool can_wrap(const Plan& plan, std::size_t step, const std::vector<Feed>& feeds
 }  // namespace
 
 void refuse_wide_integers(const Plan& plan, const Ledger& ledger) {
-  for (const Op& op : plan.network.ops) {
-    const Layer& layer = plan.network.layers[op.layer];
-    const NumberFormat& format = plan.tensors[op.output()].format;
+  for (const Step& step : plan.steps) {
+    const Layer& layer = plan.network.layers[step->layer];
+    const NumberFormat& format = plan.tensors[step->output].format;
     if (layer.macs() == 0 && format.value_type == Precision::int32 &&
-        ledger[op.layer].overflows > 0)
+        ledger[step->layer].overflows > 0)
       throw InputError(
           "{}: with these inputs it gives an integer that does not fit the machine's 32 bits; use "
           "smaller values, or leave --inputs out for the timing alone",
@@ -55,9 +54,9 @@ std::vector<std::string> cautions_on_bits(const Plan& plan, const std::vector<Fe
   std::vector<std::string> cautions;
   if (plan.network.has_doubles) cautions.emplace_back("The model's doubles were computed in fp32.");
   Names layers;
-  for (std::size_t step = 0; step < plan.steps.size(); ++step) {
-    const std::string& name = plan.network.layers[plan.network.ops[step].layer].name;
-    if ((layers.empty() || layers.back() != name) && can_wrap(plan, step, feeds))
+  for (const MatrixStep* step : plan.matrix_steps()) {
+    const std::string& name = plan.network.layers[step->layer].name;
+    if ((layers.empty() || layers.back() != name) && can_wrap(plan, *step, feeds))
       layers.emplace_back(name);
   }
   if (!layers.empty())

@@ -7,7 +7,7 @@ namespace {
 
 using Notes = std::vector<std::string>;
 
-void note_workload(const Network& network, Notes& notes) {
+void note_workload(const Outline& network, Notes& notes) {
   if (const auto& skipped = network.skipped; !skipped.empty())
     notes.push_back(fmt::format("Every total is partial: it leaves out {}.",
                                 join({skipped.begin(), skipped.end()}, "; ")));
@@ -74,15 +74,12 @@ void note_idle_keys(const Result& result, Notes& notes) {
 void note_idle_features(const Result& result, Notes& notes) {
   const Experiment& experiment = result.experiment;
   if (experiment.lowering == Lowering::winograd &&
-      result.total.counters.array.macs == result.total.macs)
+      std::ranges::none_of(result.plan.network.lowerings, &LayerLowering::is_winograd))
     notes.emplace_back(
         "No layer is a plain 3x3 convolution of stride 1, so Winograd only widens the PEs.");
   if (experiment.machine.cores == 1 || experiment.mapping.split == CoreSplit::automatic) return;
-  const auto is_whole = [](const Op& op) {
-    const auto* matrix = std::get_if<MatrixOp>(&op.work);
-    return matrix != nullptr && matrix->share() == matrix->size;
-  };
-  if (const auto whole = std::ranges::count_if(result.plan.network.ops, is_whole); whole > 0)
+  const auto is_whole = [](const MatrixStep* step) { return step->op.cores() == 1; };
+  if (const auto whole = std::ranges::count_if(result.plan.matrix_steps(), is_whole); whole > 0)
     notes.push_back(fmt::format(
         "mapping.split leaves {} of the GEMMs on one core: they have no more than one of what "
         "it splits{}.",

@@ -12,36 +12,36 @@ Experiment roomy(Experiment experiment) {
   experiment.machine.interconnect_bytes_per_cycle = experiment.machine.dram_peak_bytes_per_cycle();
   experiment.mapping.layers.clear();
   experiment.mapping.has_commands = false;
-  experiment.scratchpad[Operand::weight] = experiment.scratchpad[Operand::output] = std::nullopt;
+  MemoryTable& scratchpads = experiment.machine.scratchpads;
+  for (const Operand operand : {Operand::weight, Operand::output}) {
+    if (scratchpads.holder[operand] != scratchpads.holder[Operand::input])
+      scratchpads.of(operand).bytes.reset();
+  }
   return experiment;
 }
 
 }  // namespace
 
 LayerOutputs::LayerOutputs(const Plan& plan) : plan_(plan), tensors_(plan.network.layers.size()) {
-  for (const Op& op : plan.network.ops) {
-    if (std::holds_alternative<Im2colOp>(op.work)) continue;
-    tensors_[op.layer] = op.output();
-  }
+  for (const Step& step : plan.steps) tensors_[step->layer] = step->output;
   for (const TensorId id : tensors_) copies_[id].resize(plan.tensors[id].bytes);
 }
 
-void LayerOutputs::record(const Store& store, const std::byte* data) {
-  const auto copy = copies_.find(store.tensor);
-  if (copy == copies_.end() ||
-      store.to_slot.has_value() != plan_.tensors[store.tensor].chip.has_value())
+void LayerOutputs::record(const WrittenTile& tile) {
+  const auto copy = copies_.find(tile.tensor);
+  if (copy == copies_.end() || tile.is_on_chip != plan_.tensors[tile.tensor].chip.has_value())
     return;
-  Strided to = store.to;
+  Strided to = tile.to;
   to.address = 0;
-  scatter(Runs(to), data, copy->second.data());
+  scatter(Runs(to), tile.data, copy->second.data());
 }
 
 std::vector<double> LayerOutputs::of(std::size_t layer) const {
   const PlannedTensor& tensor = plan_.tensors[tensors_[layer]];
-  Home home = tensor.chip ? *tensor.chip : *tensor.dram;
-  home.address = 0;
+  Placement placement = tensor.chip ? *tensor.chip : *tensor.dram;
+  placement.address = 0;
   std::vector<double> values;
-  for (const Word word : read_tensor(home, copies_.at(tensors_[layer]).data()))
+  for (const Word word : read_tensor(placement, copies_.at(tensors_[layer]).data()))
     values.push_back(tensor.format.decode(word));
   return values;
 }
@@ -51,14 +51,14 @@ Reference::Reference(const Plan& plan, Experiment experiment, const Network& net
     : fixed_outputs(plan),
       experiment_(roomy(std::move(experiment))),
       plan_(plan_for(experiment_, network, Storage::model)),
-      host_(plan_, experiment_, feeds, Storage::model),
+      host_(plan_, experiment_, feeds),
       own_(plan_),
       sums_(plan.network.layers.size()) {}
 
 void Reference::compare(Count first_sample) {
   Probes probes = host_.probes(first_sample);
-  probes.stores = [&](const Store& store, const std::byte* data) { own_.record(store, data); };
-  simulate(plan_, experiment_.machine, probes);
+  probes.tiles = [&](const WrittenTile& tile) { own_.record(tile); };
+  simulate(plan_, experiment_.machine, probes, host_.values());
   const Count real = std::min(experiment_.batch, host_.samples() - first_sample);
   for (std::size_t layer = 0; layer < sums_.size(); ++layer) {
     const std::vector<double> exact = own_.of(layer);

@@ -10,7 +10,7 @@ class LayerOutputs {
  public:
   explicit LayerOutputs(const Plan& plan);
 
-  void record(const Store& store, const std::byte* data);
+  void record(const WrittenTile& tile);
   std::vector<double> of(std::size_t layer) const;
 
  private:
@@ -36,7 +36,7 @@ class Reference {
   };
 
   const Experiment experiment_;
-  Plan plan_;
+  const Plan plan_;
   Host host_;
   LayerOutputs own_;
   std::vector<Sums> sums_;

@@ -1,7 +1,7 @@
 // What a run gives.
 #pragma once
 
-#include "sim/compiler/plan.h"
+#include "sim/compiler/plan/plan.h"
 #include "sim/cost/energy.h"
 
 namespace systolab {
@@ -19,7 +19,7 @@ struct Figures {
   Counters counters;
   Count macs = 0;  // that the definition needs
   Energy energy;
-  PerOperand<Count> occupancy;
+  PerMemory<Count> occupancy;  // the most bytes in use at once
   Bound bound = Bound::compute;
   // What `bound` is chosen by: as the folds lie, and as if a larger array could always be filled.
   Savings savings, ideal_savings;
@@ -76,17 +76,13 @@ struct Result {
   double samples_per_second() const {
     return static_cast<double>(batch_samples() * experiment.chips) / seconds(total);
   }
-  EnergyModel energy_model(const Layer& layer) const {
-    const Formats& formats = experiment.precision.of_layer(layer.name);
-    return {experiment, hardware, layer.is_winograd ? with_winograd(formats) : formats,
-            layer.pattern, standby_pj_per_cycle};
-  }
+  EnergyModel energy_model(std::size_t layer) const;
   // The figures of these layers together.
   Figures sum_of(const std::vector<std::size_t>& indices) const;
   // What the forward pass leaves in DRAM for the backward pass.
   Count saved_activation_bytes() const;
-  // For each layer, its step with the most MACs, if it has any that the mapper chose.
-  std::vector<std::optional<std::size_t>> main_steps() const;
+  // For each layer, its step with the most MACs, or null if the mapper chose none for it.
+  std::vector<const MatrixStep*> main_steps() const;
 };
 
 }  // namespace systolab

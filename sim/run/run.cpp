@@ -34,31 +34,29 @@ void check_size(const Experiment& experiment, const Network& network) {
 // The register level holds each tile's operands as words, with or without values.
 void check_register_level(const Plan& plan) {
   constexpr double most_elements = 0x1p28;
-  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
-    const Op& op = plan.network.ops[index];
-    const auto [m, k, n] = gemm_shape(plan.steps[index].mapping.tile).items;
+  for (const MatrixStep* step : plan.matrix_steps()) {
+    const auto [m, k, n] = gemm_shape(step->mapping.tile).items;
     const double elements = static_cast<double>(m) * static_cast<double>(k + n) +
                             static_cast<double>(k) * static_cast<double>(n);
-    if (std::holds_alternative<MatrixOp>(op.work) && elements > most_elements)
+    if (elements > most_elements)
       throw InputError(
           "{}: its tiles of {:.3g} elements are past the register level's limit of 2^28; use "
           "smaller scratchpads, or `detail: event`",
-          plan.network.layers[op.layer].origin, elements);
+          plan.network.layers[step->layer].origin, elements);
   }
 }
 
-// A transfer of the next layer's first weights needs a slot beside this layer's.
-PerOperand<Count> peak_occupancy(const Plan& plan) {
-  PerOperand<Count> peak;
-  Count weights_before = 0;
-  for (const Step& step : plan.steps) {
-    for (const Operand operand : all_operands)
-      peak[operand] = std::max(peak[operand], step.occupancy[operand]);
-    const Count weights = step.regions[Operand::weight].tile_bytes;
-    if (weights == 0 || !plan.overlap_layers) continue;
-    peak[Operand::weight] =
-        std::max(peak[Operand::weight], std::min(plan.scratchpad_bytes[Operand::weight],
-                                                 weights + std::exchange(weights_before, weights)));
+// When layers overlap, a GEMM's first weights load while those of the GEMM before are still in use.
+PerMemory<Count> peak_occupancy(const Plan& plan) {
+  PerMemory<Count> peak;
+  for (const Step& step : plan.steps) keep_larger(peak, step->occupancy);
+  if (!plan.overlap_layers) return peak;
+  Count before = 0;
+  for (const MatrixStep* step : plan.matrix_steps()) {
+    const Buffer& weights = step->buffers[Operand::weight];
+    const Count both = weights.tile_bytes + std::exchange(before, weights.tile_bytes);
+    peak[weights.memory] =
+        std::max(peak[weights.memory], std::min(plan.scratchpad_bytes[weights.memory], both));
   }
   return peak;
 }
@@ -70,15 +68,17 @@ Plan plan_for(const Experiment& experiment, const Network& network, Storage stor
   Machine machine = experiment.machine;
   machine.detail = Detail::event;
   Testbed testbed(machine);
-  Judge judge{[&](const Plan& trial) { return testbed.time(trial).ledger[0]; }, {}};
+  Evaluator evaluator{[&](const Plan& trial) { return testbed.time(trial).ledger[0]; }, {}};
   if (experiment.mapping.objective == Objective::latency)
-    return compile(network, experiment, judge, storage);
+    return compile(network, experiment, evaluator, storage);
 
   // An unbounded scratchpad has no size yet, so the mapper takes it to cost as the default's does.
   constexpr Count usual = Count{256} << 10;
   Experiment one_core = experiment;  // since it weighs one core's share
   one_core.machine.cores = 1;
-  const Hardware hardware(one_core, {{usual, usual, usual}});
+  PerMemory<Count> sizes;
+  sizes.items.fill(usual);
+  const Hardware hardware(one_core, sizes);
   const Count interval = std::max<Count>(1, machine.dram.device.tREFI);
   const auto cycles = static_cast<Count>(
       std::ceil(static_cast<double>(interval) * machine.dram.cycles_per_clock(machine.clock_mhz)));
@@ -86,8 +86,8 @@ Plan plan_for(const Experiment& experiment, const Network& network, Storage stor
                          static_cast<double>(machine.dram.channels);
   const EnergyModel model(one_core, hardware, experiment.precision.formats,
                           experiment.sparsity.pattern, standby);
-  judge.energy = [&](const Counters& counters) { return model.energy(counters).total(); };
-  return compile(network, experiment, judge, storage);
+  evaluator.energy = [&](const Counters& counters) { return model.energy(counters).total(); };
+  return compile(network, experiment, evaluator, storage);
 }
 
 Result run(const Experiment& experiment, const Network& network, const RunOptions& options) {
@@ -102,7 +102,7 @@ Result run(const Experiment& experiment, const Network& network, Plan plan,
                         ? Outcome{simulate(plan, experiment.machine, options.probes)}
                     : experiment.mode == Mode::training ? train(plan, experiment, options)
                                                         : infer(plan, experiment, network, options);
-  const PerOperand<Count> peak = peak_occupancy(plan);
+  const PerMemory<Count> peak = peak_occupancy(plan);
   Result result{experiment, std::move(plan), Hardware(experiment, peak)};
   result.standby_pj_per_cycle = standby_pj_per_cycle(experiment.machine, outcome.simulation.standby,
                                                      outcome.simulation.total().cycles.sum());
@@ -115,17 +115,14 @@ Result run(const Experiment& experiment, const Network& network, Plan plan,
     result.total.macs += figures.macs;
     ArrayCounters& array = figures.counters.array;
     if (experiment.machine.array.zero_gating && options.inputs.empty()) {
-      array.gated_macs = std::llround(static_cast<double>(array.macs) * (1 - layer.live_macs));
+      array.gated_macs = std::llround(static_cast<double>(array.macs) *
+                                      (1 - result.plan.network.lowerings[index].nonzero_macs));
     }
     if (!outcome.errors.empty()) figures.error = result.total.error = outcome.errors[index];
     result.total.counters += figures.counters;
   }
-  for (std::size_t index = 0; index < result.plan.steps.size(); ++index) {
-    PerOperand<Count>& occupancy = result.figures[result.plan.network.ops[index].layer].occupancy;
-    for (const Operand operand : all_operands)
-      occupancy[operand] =
-          std::max(occupancy[operand], result.plan.steps[index].occupancy[operand]);
-  }
+  for (const Step& step : result.plan.steps)
+    keep_larger(result.figures[step->layer].occupancy, step->occupancy);
   find_bounds(result);
   price(result);
   return result;
@@ -136,7 +133,7 @@ void price(Result& result) {
   result.total.energy = {};
   for (std::size_t index = 0; index < result.figures.size(); ++index) {
     Figures& figures = result.figures[index];
-    figures.energy = result.energy_model(result.layers()[index]).energy(figures.counters);
+    figures.energy = result.energy_model(index).energy(figures.counters);
     result.total.energy += figures.energy;
   }
 }

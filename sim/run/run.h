@@ -1,7 +1,7 @@
 // One run of an experiment: the library's front door.
 #pragma once
 
-#include "sim/compiler/formats.h"
+#include "sim/compiler/plan/formats.h"
 #include "sim/run/host.h"
 #include "sim/run/result.h"
 #include "sim/run/simulate.h"

@@ -2,8 +2,8 @@
 
 #include "models/chip.h"
 #include "models/dram/dram.h"
-#include "sim/compiler/schedule/follow.h"
 #include "sim/compiler/stream/command_stream.h"
+#include "sim/compiler/written/check.h"
 #include "sim/run/kernel_context.h"
 
 namespace systolab {
@@ -15,23 +15,22 @@ Counters Simulation::total() const {
 }
 
 struct Testbed::Modules {
-  Modules(const Machine& machine, const PerOperand<Count>& scratchpad_bytes, Count dram_bytes,
+  Modules(const Machine& machine, const PerMemory<Count>& scratchpad_bytes, Count dram_bytes,
           bool with_values)
       : chip("chip", clock, machine, scratchpad_bytes, with_values),
         dram("dram", clock, machine.clock_mhz, machine.dram, dram_bytes, with_values) {
     chip.dram().bind(dram.socket);
   }
 
-  Simulation run(const Plan& plan) {
+  Simulation run(const Plan& plan, const PlanValues& values) {
     Simulation simulation{Ledger(plan.network.layers.size())};
     std::deque<CommandStream> commands;
     for (Accelerator& core : chip.cores)
-      core.start(commands.emplace_back(plan, std::ssize(commands)), simulation.ledger);
+      core.start(commands.emplace_back(plan, values, std::ssize(commands)), simulation.ledger);
     sc_core::sc_start();
     for (Accelerator& core : chip.cores) {
       if (core.finished()) continue;
-      if (!plan.schedule.commands.empty())
-        refuse_deadlock(plan.schedule, core.controller().reached());
+      if (!plan.written.empty()) refuse_deadlock(plan.written, core.controller().reached());
       throw std::logic_error("the commands wait for each other, and none can run");
     }
     if (plan.cores > 1) average_cycles(simulation.ledger, plan.cores);
@@ -53,12 +52,14 @@ Simulation Testbed::time(const Plan& plan) {
   // Memories without contents can have any size for nothing.
   constexpr Count any = Count{1} << 59;
   if (modules_) modules_->dram.reset();
-  if (!modules_)
-    modules_ = std::make_unique<Modules>(machine_, PerOperand<Count>{{any, any, any}}, any, false);
-  return modules_->run(plan);
+  PerMemory<Count> sizes;
+  sizes.items.fill(any);
+  if (!modules_) modules_ = std::make_unique<Modules>(machine_, sizes, any, false);
+  return modules_->run(plan, no_values);
 }
 
-Simulation simulate(const Plan& plan, Machine machine, const Probes& probes) {
+Simulation simulate(const Plan& plan, Machine machine, const Probes& probes,
+                    const PlanValues& values) {
   if (probes.frames.show) machine.detail = Detail::registers;
   Testbed::Modules modules(machine, plan.scratchpad_bytes, plan.dram_bytes,
                            static_cast<bool>(probes.load));
@@ -66,7 +67,7 @@ Simulation simulate(const Plan& plan, Machine machine, const Probes& probes) {
 
   if (probes.bursts) modules.dram.observe(probes.bursts);
   for (Count core = 0; core < machine.cores; ++core) {
-    modules.chip.cores[core].observe_stores(probes.stores);
+    modules.chip.cores[core].observe_tiles(probes.tiles);
     if (!probes.commands) continue;
     modules.chip.cores[core].observe_commands([&probes, core](CommandSpan span) {
       span.core = core;
@@ -74,7 +75,7 @@ Simulation simulate(const Plan& plan, Machine machine, const Probes& probes) {
     });
   }
   modules.chip.cores[0].observe_frames(probes.frames);
-  Simulation simulation = modules.run(plan);
+  Simulation simulation = modules.run(plan, values);
   if (probes.unload) probes.unload(modules.dram.contents());
   return simulation;
 }

@@ -5,7 +5,7 @@
 
 #include "models/spec/command.h"
 #include "models/spec/trace.h"
-#include "sim/compiler/plan.h"
+#include "sim/compiler/plan/plan.h"
 
 namespace systolab {
 
@@ -14,7 +14,7 @@ struct Probes {
   // With `load` the run has values: it fills the DRAM, and `unload` reads it at the end.
   std::function<void(std::byte*)> load;
   std::function<void(const std::byte*)> unload;
-  std::function<void(const Store&, const std::byte*)> stores;
+  TileObserver tiles;
   std::function<void(Count address, bool write, Count clock)> bursts;
   CommandObserver commands;
   FrameObserver
@@ -28,7 +28,8 @@ struct Simulation {
   Counters total() const;
 };
 
-Simulation simulate(const Plan& plan, Machine machine, const Probes& probes = {});
+Simulation simulate(const Plan& plan, Machine machine, const Probes& probes = {},
+                    const PlanValues& values = no_values);
 
 // One machine that times many plans in turn. Building the modules takes longer than a small plan.
 class Testbed {

@@ -9,16 +9,17 @@ namespace systolab {
 namespace {
 
 // Glorot and Bengio's uniform weights.
-void draw_missing_weights(Network& network, Count seed) {
-  for (Op& op : network.ops) {
-    auto* matrix = std::get_if<MatrixOp>(&op.work);
-    if (matrix == nullptr) continue;
+std::map<TensorId, Values> draw_missing_weights(const Plan& plan, Count seed) {
+  std::map<TensorId, Values> drawn;
+  for (const MatrixStep* step : plan.matrix_steps()) {
+    const MatrixOp* matrix = &step->op;
     const TensorId id = matrix->operands[Operand::weight].tensor;
     const GemmShape shape = gemm_shape(matrix->size);
     const Count fan_out = shape[Dim::n] * shape[Dim::k] / matrix->size[Loop::channel];
     const double limit = std::sqrt(6 / static_cast<double>(shape[Dim::k] + fan_out));
-    if (Tensor& weights = network.tensors[id]; weights.is_constant() && !weights.values) {
-      weights.values = [=, count = weights.elements()] {
+    if (const Tensor& weights = plan.tensors[id];
+        weights.is_constant() && !weights.values && !drawn.contains(id)) {
+      drawn[id] = [=, count = weights.elements()] {
         std::mt19937_64 random(seed << 24 | id);
         std::vector<double> values(count);
         for (double& value : values)
@@ -27,6 +28,7 @@ void draw_missing_weights(Network& network, Count seed) {
       };
     }
   }
+  return drawn;
 }
 
 // A class becomes a one among zeros, unless the network has only one output.
@@ -59,21 +61,20 @@ double loss_of(Loss kind, const std::vector<double>& outputs, const NdArray& tar
 
 }  // namespace
 
-Outcome train(Plan& plan, const Experiment& experiment, const RunOptions& options) {
-  Network& network = plan.network;
+Outcome train(const Plan& plan, const Experiment& experiment, const RunOptions& options) {
+  const LoweredOutline& network = plan.network;
   if (!options.labels)
     throw InputError("training on --inputs needs what the network is to learn; add --labels L.npy");
   if (!std::ranges::all_of(plan.tensors,
                            [](const PlannedTensor& tensor) {
                              return !tensor.dram || tensor.format.storage == Precision::fp32;
                            }) ||
-      std::ranges::any_of(network.tensors,
+      std::ranges::any_of(plan.tensors,
                           [](const Tensor& tensor) { return tensor.quantisation.has_value(); }))
     experiment.value_of("precision.input")
         .fail(
             "training has values only in fp32, for a model that is not quantised; set "
             "precision=fp32, or leave --inputs out");
-  draw_missing_weights(network, experiment.training.seed);
 
   const Count samples = std::max<Count>(
       1, options.inputs[0].array.size() / elements_of(network.inputs[0].view.shape));
@@ -93,7 +94,7 @@ Outcome train(Plan& plan, const Experiment& experiment, const RunOptions& option
   const NdArray targets = targets_of(options.labels->array, shape);
   std::vector<Feed> feeds = options.inputs;
   feeds.push_back({"labels", options.labels->source, targets});
-  Host host(plan, experiment, feeds);
+  Host host(plan, experiment, feeds, draw_missing_weights(plan, experiment.training.seed));
 
   Outcome outcome;
   Inference& inference = outcome.inference.emplace(Inference{labelled});
@@ -110,7 +111,7 @@ Outcome train(Plan& plan, const Experiment& experiment, const RunOptions& option
         host.unload(dram, sample);
         host.keep_updates(dram);
       };
-      Simulation step = simulate(plan, experiment.machine, probes);
+      Simulation step = simulate(plan, experiment.machine, probes, host.values());
       for (std::size_t layer = 0; layer < sums.size(); ++layer) sums[layer] += step.ledger[layer];
       if (is_reported) outcome.simulation = std::move(step);
     }

@@ -6,6 +6,6 @@
 namespace systolab {
 
 // The figures are those of the first step.
-Outcome train(Plan& plan, const Experiment& experiment, const RunOptions& options);
+Outcome train(const Plan& plan, const Experiment& experiment, const RunOptions& options);
 
 }  // namespace systolab

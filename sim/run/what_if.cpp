@@ -58,10 +58,8 @@ std::vector<WhatIf> what_if_doubled(const Settings& settings, const Network& net
   }
   attempt("half the DRAM latency", halved_latencies(machine.dram), "the DRAM is ideal");
   Changes scratchpads;
-  for (const Operand operand : all_operands) {
-    if (base.scratchpad[operand])
-      scratchpads.emplace_back(fmt::format("scratchpad.{}", operand_names[operand]),
-                               2 * *base.scratchpad[operand]);
+  for (const auto& [name, bytes] : machine.scratchpads.memories) {
+    if (bytes) scratchpads.emplace_back(fmt::format("scratchpad.{}", name), 2 * *bytes);
   }
   attempt("twice the scratchpads", scratchpads, "they are unbounded");
   attempt("twice the array's rows", {{"array.rows", 2 * machine.array.rows}}, "");

@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "models/dataflow/systolic/systolic_model.h"
 #include "sim/input/lines.h"
 #include "sim/input/yaml.h"
 
@@ -66,7 +67,7 @@ Config read_config(const std::filesystem::path& file) {
     name.fail("`{}` cannot name the reports' folder; give a name without `/`", name.text);
   config.rows = entries.take("ArrayHeight").as_integer(1, 4096);
   config.cols = entries.take("ArrayWidth").as_integer(1, 4096);
-  config.dataflow = all_dataflows[entries.take("Dataflow").as_choice({"ws", "os", "is"})];
+  config.dataflow = systolic_dataflows()[entries.take("Dataflow").as_choice({"ws", "os", "is"})];
   for (const Operand operand : all_operands) {
     const std::string key(operand_keys[operand]);
     // Version 1 of SCALE-Sim had no unit in the key's name.
@@ -94,7 +95,7 @@ Config read_config(const std::filesystem::path& file) {
 
 Node Config::machine(bool with_scratchpads) const {
   std::string yaml = fmt::format("base: textbook\narray: {{rows: {}, cols: {}, dataflow: {}}}\n",
-                                 rows, cols, dataflow_specs[dataflow].name);
+                                 rows, cols, dataflow->name());
   if (with_scratchpads) {
     yaml += fmt::format("scratchpad: {{input: {} KiB, weight: {} KiB, output: {} KiB}}\n",
                         sram_kib.items[0], sram_kib.items[1], sram_kib.items[2]);

@@ -1,7 +1,7 @@
 // SCALE-Sim's .cfg files.
 #pragma once
 
-#include "models/spec/dataflow.h"
+#include "models/spec/gemm.h"
 #include "sim/input/node.h"
 
 namespace systolab::scalesim {
@@ -9,7 +9,7 @@ namespace systolab::scalesim {
 struct Config {
   std::string run_name;
   Count rows = 1, cols = 1;
-  Dataflow dataflow = Dataflow::ws;
+  Dataflow dataflow = nullptr;
   PerOperand<Count> sram_kib;
   PerOperand<Count> offsets;
   Count bandwidth = 0;  // words a cycle; 0 under CALC, where nothing stalls

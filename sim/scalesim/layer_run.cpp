@@ -9,41 +9,47 @@ namespace systolab::scalesim {
 namespace {
 
 // Without its zeros a sparse layer is no convolution, so it runs as the GEMM that is left.
-TopologyLayer as_simulated(const Schedule& schedule) {
-  if (schedule.layer().kept == schedule.layer().block) return schedule.layer();
-  TopologyLayer gemm{{true}, schedule.layer().name};
-  gemm.height.input = schedule.shape()[Dim::m];
-  gemm.channels = schedule.shape()[Dim::k];
-  gemm.filters = schedule.shape()[Dim::n];
+TopologyLayer as_simulated(const Demand& demand) {
+  if (demand.layer().kept == demand.layer().block) return demand.layer();
+  TopologyLayer gemm{{true}, demand.layer().name};
+  gemm.height.input = demand.shape()[Dim::m];
+  gemm.channels = demand.shape()[Dim::k];
+  gemm.filters = demand.shape()[Dim::n];
   return gemm;
 }
 
 // The reports have no column for partial sums that are read back.
 bool is_reported(const CommandSpan& span) {
   return span.queue == Queue::store ||
-         (span.queue == Queue::load && span.scratchpad != Operand::output);
+         (span.queue == Queue::load && span.operand != Operand::output);
 }
 
 }  // namespace
 
-LayerRun::LayerRun(const Config& config, const TopologyLayer& layer)
-    : schedule(config, layer), stalls_(config.bandwidth > 0) {
-  map(config);
+Experiment experiment_for(const Config& config) {
+  Settings settings;
+  settings.apply(config.machine(true));
+  return settings.resolve();
+}
+
+LayerRun::LayerRun(const Config& config, const Experiment& experiment, const TopologyLayer& layer)
+    : demand(config, layer), stalls_(config.bandwidth > 0) {
+  map(experiment);
   Count end = 0;
   Count bytes = 0;
   observe(machine_, [&](const CommandSpan& span) {
     end = std::max(end, span.end);
     if (span.queue == Queue::compute && first_cycle_ < 0) first_cycle_ = span.start;
     if (span.queue == Queue::compute) last_cycle_ = span.end;
-    if (span.far_end != nullptr) bytes += span.far_end->bytes();
+    bytes += span.bytes;
     if (!is_reported(span)) return;
-    Accesses& accesses = dram[span.scratchpad];
+    Accesses& accesses = dram[span.operand];
     if (accesses.words == 0) accesses.start = span.start;
     accesses.stop = std::max(span.start, span.end - 1);
     accesses.words += span.far_end->elements();
   });
 
-  cycles = whole_cycles = schedule.cycles();
+  cycles = whole_cycles = demand.cycles();
   if (stalls_) {
     // Our tiles may take more folds than SCALE-Sim's schedule has. Those are no stalls: a stall is
     // a cycle that the same tiles would not take with bandwidth to spare.
@@ -64,25 +70,24 @@ LayerRun::LayerRun(const Config& config, const TopologyLayer& layer)
     whole_cycles = cycles + end - span;
   }
   for (const Operand operand : all_operands) {
-    sram[operand] = schedule.accesses(operand);
+    sram[operand] = demand.accesses(operand);
     dram[operand].start = stalls_ ? reported(dram[operand].start) : 0;
     dram[operand].stop = stalls_ ? reported(dram[operand].stop) : cycles - 1;
   }
 }
 
 // SCALE-Sim runs with SRAMs of any size, while a tile here is at least one fold.
-void LayerRun::map(const Config& config) {
-  Settings settings;
-  settings.apply(config.machine(true));
-  Experiment experiment = settings.resolve();
+void LayerRun::map(Experiment experiment) {
   machine_ = experiment.machine;
-  const Network network = read_yaml_workload(topology_document({as_simulated(schedule)}));
+  const Network network = read_yaml_workload(topology_document({as_simulated(demand)}));
   try {
     plan_ = plan_for(experiment, network);
   } catch (const ScratchpadsTooSmall& error) {
     for (const Operand operand : all_operands) {
-      if (experiment.scratchpad[operand] < error.needed[operand])
-        experiment.scratchpad[operand] = enlarged[operand] = 2 * error.needed[operand];
+      MemoryTable& scratchpads = experiment.machine.scratchpads;
+      const Count needed = error.needed[scratchpads.holder[operand]];
+      if (scratchpads.of(operand).bytes < needed)
+        scratchpads.of(operand).bytes = enlarged[operand] = 2 * needed;
     }
     plan_ = plan_for(experiment, network);
   }
@@ -105,7 +110,7 @@ void LayerRun::replay(const std::function<void(const Transfer&)>& show) const {
   PerOperand<Count> moved;
   observe(machine_, [&](const CommandSpan& span) {
     if (!is_reported(span)) return;
-    const Operand operand = span.scratchpad;
+    const Operand operand = span.operand;
     if (stalls_) return show({operand, reported(span.start), reported(span.end), *span.far_end});
     // Under CALC a transfer takes no time, so the words are spread evenly over the layer.
     const auto now = [&] {

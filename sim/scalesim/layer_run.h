@@ -2,14 +2,17 @@
 #pragma once
 
 #include "models/spec/trace.h"
-#include "sim/compiler/plan.h"
-#include "sim/scalesim/schedule.h"
+#include "sim/compiler/plan/plan.h"
+#include "sim/scalesim/demand.h"
 
 namespace systolab::scalesim {
 
+// The .cfg file's machine, with its SRAMs as the scratchpads.
+Experiment experiment_for(const Config& config);
+
 class LayerRun {
  public:
-  LayerRun(const Config& config, const TopologyLayer& layer);
+  LayerRun(const Config& config, const Experiment& experiment, const TopologyLayer& layer);
 
   // Cycles count from the first in which the array works, so those of a prefetch are negative.
   struct Transfer {
@@ -20,7 +23,7 @@ class LayerRun {
   // Simulates the layer again, and gives each transfer that the reports count.
   void replay(const std::function<void(const Transfer&)>& show) const;
 
-  Schedule schedule;
+  Demand demand;
   Count cycles = 0;        // from the array's first to its last, stalls included
   Count whole_cycles = 0;  // with the prefetch and the last write
   PerOperand<Accesses> sram, dram;
@@ -28,7 +31,7 @@ class LayerRun {
   PerOperand<Count> enlarged;
 
  private:
-  void map(const Config& config);
+  void map(Experiment experiment);
   void observe(const Machine& machine, const CommandObserver& show) const;
   // The reports' cycle for one of the simulation.
   Count reported(Count cycle) const;

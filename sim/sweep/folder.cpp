@@ -33,7 +33,7 @@ bool SweepFolder::join_running(const std::string& objective) const {
 // Gives the identity of the rows that the folder then holds.
 Identity SweepFolder::claim(const Identity& identity, const std::string& objective,
                             const Policy& policy) const {
-  const FileLock opening(journal_path_ / "opening.lock");
+  const os::FileLock opening(journal_path_ / "opening.lock");
   opening.own();  // so that sweeps which start together decide one after the other
   const fs::path file = journal_path_ / "identity.yaml";
   const std::optional<Identity> stored = read_identity(file);

@@ -1,7 +1,7 @@
 // A sweep's folder, which belongs to one sweep at a time. The shards of that sweep share it.
 #pragma once
 
-#include "sim/input/file_lock.h"
+#include "sim/os/file_lock.h"
 #include "sim/sweep/journal.h"
 
 namespace systolab {
@@ -29,7 +29,7 @@ class SweepFolder {
                  const Policy& policy) const;
 
   std::filesystem::path path_, journal_path_;
-  FileLock running_;
+  os::FileLock running_;
   Journal journal_;
 };
 

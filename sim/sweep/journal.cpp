@@ -1,12 +1,10 @@
 #include "sim/sweep/journal.h"
 
-#include <unistd.h>
-
 #include <cstring>
 #include <fstream>
 
 #include "sim/input/error.h"
-#include "sim/input/file_lock.h"
+#include "sim/os/file_lock.h"
 #include "sim/run/model_version.h"
 
 namespace systolab {
@@ -22,18 +20,12 @@ Count points_per_chunk(Count points) {
 class LockedFile {
  public:
   explicit LockedFile(fs::path file) : file_(std::move(file)), lock_(file_) {
-    check(lock_.descriptor() >= 0);
+    check(lock_.is_open());
     lock_.own();
   }
 
-  void cut_at(Count bytes) const { check(ftruncate(lock_.descriptor(), bytes) == 0); }
-  void append(std::string_view text) const {
-    while (!text.empty()) {
-      const ssize_t written = write(lock_.descriptor(), text.data(), text.size());
-      check(written > 0);
-      text.remove_prefix(written);
-    }
-  }
+  void cut_at(Count bytes) const { check(lock_.truncate(bytes)); }
+  void append(std::string_view text) const { check(lock_.append(text)); }
 
  private:
   void check(bool ok) const {
@@ -43,7 +35,7 @@ class LockedFile {
   }
 
   fs::path file_;
-  FileLock lock_;
+  os::FileLock lock_;
 };
 
 }  // namespace

@@ -7,13 +7,13 @@
 
 #include "sim/input/error.h"
 #include "sim/input/files.h"
-#include "sim/input/process.h"
+#include "sim/os/process.h"
 
 namespace systolab {
 namespace {
 
 Count array_size_limit() {
-  const auto [ok, config] = output_of({"scontrol", "show", "config"});
+  const auto [ok, config] = os::output_of({"scontrol", "show", "config"});
   const std::size_t key = config.find("MaxArraySize");
   if (!ok || key == std::string::npos)
     throw InputError("--slurm: no Slurm cluster answers here: {}", config);
@@ -45,7 +45,7 @@ void run_on_slurm(const Journal& journal, const SlurmJob& job) {
   const std::filesystem::path folder = std::filesystem::absolute(journal.folder());
   const std::filesystem::path script = folder / "shard.sh";
   write_file(script, fmt::format("#!/bin/sh\nexec {}--shard \"$SLURM_ARRAY_TASK_ID/{}\"\n",
-                                 for_shell(job.command), shards));
+                                 os::for_shell(job.command), shards));
   std::vector<std::string> sbatch{
       "sbatch", "--wait", "--job-name=systolab", fmt::format("--array={}", fmt::join(tasks, ",")),
       "--output=" + boost::replace_all_copy(folder.string(), "%", "%%") + "/slurm-%A_%a.log"};
@@ -55,7 +55,7 @@ void run_on_slurm(const Journal& journal, const SlurmJob& job) {
       fmt::format("submitting {} of {} shards to Slurm; if this wait is interrupted they go on, "
                   "and the same command collects them",
                   tasks.size(), shards));
-  const std::string said = output_of(sbatch).second;
+  const std::string said = os::output_of(sbatch).second;
   if (!Shard{}.missing_chunks(journal).empty()) {
     throw std::runtime_error(
         fmt::format("some shards did not finish; their logs are in {}, and the same command "

@@ -18,7 +18,4 @@ struct Work {
 void run_workers(const Journal& journal, const std::vector<Count>& chunks, Count workers,
                  const Work& work);
 
-// That this process may run on.
-Count available_cores();
-
 }  // namespace systolab

@@ -5,7 +5,7 @@
 #include <functional>
 #include <random>
 
-#include "models/spec/laws.h"
+#include "models/dataflow/laws.h"
 
 namespace systolab::testbench {
 namespace {
@@ -45,9 +45,10 @@ Word Case::at(Operand operand, const GemmShape& index) const {
 }
 
 Design::Design(const Experiment& experiment)
-    : array(experiment.machine.array), dataflow(experiment.dataflow.value_or(Dataflow::ws)) {
+    : array(experiment.machine.array), dataflow(experiment.machine.dataflows[0]) {
   experiment.require_plain("a testbench");
-  if (!experiment.dataflow)
+  experiment.require_systolic("a testbench");
+  if (!experiment.machine.has_one_dataflow())
     experiment.value_of("array.dataflow").fail("a testbench is for one dataflow; use ws, os or is");
   if (std::max(array.rows, array.cols) > most_lanes)
     throw InputError("a testbench is for at most {0}x{0} PEs; use a smaller --array", most_lanes);
@@ -63,7 +64,7 @@ std::vector<Case> make_cases(const Design& design, const Network& network, std::
   const Draw any = [&](Count least, Count most) {
     return least + static_cast<Count>(random() % (most - least + 1));
   };
-  const DataflowSpec& flow = design.flow();
+  const SystolicFlow& flow = design.flow();
   const Count rows = design.array.rows;
   const Count cols = design.array.cols;
   std::vector<Case> cases;
@@ -86,7 +87,7 @@ std::vector<Case> make_cases(const Design& design, const Network& network, std::
   for (int i = 0; i < 3; ++i)
     add("a seeded shape", {any(1, 3 * rows), any(1, 3 * cols), any(1, 2 * rows)}, any);
 
-  const FoldLaws laws{design.array, flow};
+  const FoldLaws laws(design.dataflow, design.array);
   double pe_cycles = 0;
   for (const Layer& layer : network.layers) {
     if (layer.shape[Dim::k] == 0) continue;

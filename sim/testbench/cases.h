@@ -1,6 +1,7 @@
 // The GEMMs with which a testbench tries an array.
 #pragma once
 
+#include "models/dataflow/systolic/systolic_model.h"
 #include "models/spec/trace.h"
 #include "sim/experiment/experiment.h"
 #include "sim/workload/network.h"
@@ -22,7 +23,7 @@ struct Design {
   PerOperand<int> bits;
 
   explicit Design(const Experiment& experiment);
-  const DataflowSpec& flow() const { return dataflow_specs[dataflow]; }
+  const SystolicFlow& flow() const { return *systolic_flow(dataflow); }
 };
 
 // Signs, extremes, partial folds, short streams and seeded shapes; then each GEMM of `network`.

@@ -9,7 +9,8 @@
 
 namespace systolab::testbench {
 
-Count write_folder(Settings settings, const Options& options, const std::filesystem::path& folder) {
+std::vector<std::string> write_folder(Settings settings, const Options& options,
+                                      const std::filesystem::path& folder) {
   // Only the array is tried, so nothing else may split a case or hold it up.
   settings.apply(parse_yaml("{scratchpad: unbounded, dram: ideal, batch: 1}", {"testbench", {}}));
   const Experiment experiment = settings.resolve(false);
@@ -39,7 +40,9 @@ Count write_folder(Settings settings, const Options& options, const std::filesys
   write_file(folder / "testbench.sv", source("testbench"));
   if (!std::filesystem::exists(folder / "adapter.sv"))
     write_file(folder / "adapter.sv", source("adapter"));
-  return std::ssize(cases);
+  std::vector<std::string> names(cases.size());
+  std::ranges::transform(cases, names.begin(), &Case::name);
+  return names;
 }
 
 }  // namespace systolab::testbench

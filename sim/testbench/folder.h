@@ -12,7 +12,8 @@ struct Options {
   std::optional<Count> cycle_limit;
 };
 
-// Leaves an adapter.sv that is there as it is. Gives the number of cases.
-Count write_folder(Settings settings, const Options& options, const std::filesystem::path& folder);
+// Leaves an adapter.sv that is there as it is. Gives the names of the cases, in their order.
+std::vector<std::string> write_folder(Settings settings, const Options& options,
+                                      const std::filesystem::path& folder);
 
 }  // namespace systolab::testbench

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "models/spec/laws.h"
+#include "models/dataflow/laws.h"
 #include "sim/input/yaml.h"
-#include "sim/run/film.h"
+#include "sim/run/animation.h"
 #include "sim/workload/yaml/reader.h"
 
 namespace systolab::testbench {
@@ -24,14 +24,13 @@ void append(std::string& text, const Words& words) {
 
 // A line for each cycle: the left lanes, the top lanes and the control.
 std::vector<Line> stimulus_of(const Design& design, const Case& each) {
-  const DataflowSpec& flow = design.flow();
-  const FoldLaws laws{design.array, flow};
+  const SystolicFlow& flow = design.flow();
+  const FoldLaws laws(design.dataflow, design.array);
   const Count rows = design.array.rows;
   const Count cols = design.array.cols;
   const Count time = each.shape[flow.time];
   const Count folds = laws.folds(each.shape);
-  std::vector<Line> lines((folds - 1) * laws.gap(time, time) + laws.length(time),
-                          Line(rows + cols + 1));
+  std::vector<Line> lines((folds - 1) * laws.gap(time) + laws.length(time), Line(rows + cols + 1));
   for (Count fold = 0; fold < folds; ++fold) {
     const GemmShape origin = laws.origin(each.shape, fold);
     const auto put_word = [&](Line& line, Operand operand, Dim along, Count word) {
@@ -43,8 +42,8 @@ std::vector<Line> stimulus_of(const Design& design, const Case& each) {
            ++lane, ++at[across])
         line[(is_left ? 0 : rows) + lane] = valid_lane(each.at(operand, at));
     };
-    auto line = lines.begin() + fold * laws.gap(time, time);
-    for (Count row = laws.preload() - 1; row >= 0; --row, ++line) {
+    auto line = lines.begin() + fold * laws.gap(time);
+    for (Count row = laws.fold.preload - 1; row >= 0; --row, ++line) {
       put_word(*line, flow.top, flow.rows, row);
       line->back() |= top_load | (row == 0 ? top_last : 0);
     }
@@ -96,7 +95,7 @@ Vectors edge_vectors(const Experiment& experiment, const std::vector<Case>& case
     });
     if (cycles != end) throw std::logic_error("the register level disagrees with the timing laws");
   }
-  const DataflowSpec& flow = design.flow();
+  const SystolicFlow& flow = design.flow();
   vectors.parameters = {{"ROWS", design.array.rows},
                         {"COLS", design.array.cols},
                         {"LEFT_WIDTH", design.bits[flow.left]},

@@ -5,10 +5,15 @@
 namespace systolab {
 
 GemmShape gemm_shape(const Box& box) {
-  return {{box[Loop::batch] * box[Loop::depth] * box[Loop::height] * box[Loop::width],
+  return {{box[Loop::outer_m] * box[Loop::depth] * box[Loop::height] * box[Loop::width],
            box[Loop::channel] * box[Loop::kernel_depth] * box[Loop::kernel_height] *
                box[Loop::kernel_width],
            box[Loop::filter]}};
+}
+
+Count macs_of(const Box& box) {
+  const auto [m, k, n] = gemm_shape(box).items;
+  return box[Loop::group] * m * k * n;
 }
 
 std::vector<Layer> layers_at_batch(const Network& network, Count batch) {
@@ -23,7 +28,7 @@ std::vector<Layer> layers_at_batch(const Network& network, Count batch) {
   return layers;
 }
 
-std::size_t layer_named(const Network& network, const std::string& name, const std::string& where) {
+std::size_t layer_named(const Outline& network, const std::string& name, const std::string& where) {
   Names known;
   for (const Layer& layer : network.layers) {
     if (layer.name == name) return known.size();
@@ -32,24 +37,22 @@ std::size_t layer_named(const Network& network, const std::string& name, const s
   throw InputError("{}: the workload has no layer `{}`; {}", where, name, suggest(name, known));
 }
 
-TensorId Op::output() const {
-  if (const auto* matrix = std::get_if<MatrixOp>(&work))
-    return matrix->operands[Operand::output].tensor;
-  if (const auto* im2col = std::get_if<Im2colOp>(&work)) return im2col->matrix;
-  if (const auto* exchange = std::get_if<ExchangeOp>(&work)) return exchange->chunk;
-  return std::get<VectorOp>(work).output.tensor;
+TensorIds inputs_of(const MatrixOp& op) {
+  return {op.operands[Operand::input].tensor, op.operands[Operand::weight].tensor};
 }
 
-std::vector<TensorId> Op::inputs() const {
-  if (const auto* matrix = std::get_if<MatrixOp>(&work)) {
-    return {matrix->operands[Operand::input].tensor, matrix->operands[Operand::weight].tensor};
-  }
-  if (const auto* im2col = std::get_if<Im2colOp>(&work)) return {im2col->input.tensor};
-  if (std::holds_alternative<ExchangeOp>(work)) return {};
-  std::vector<TensorId> tensors;
-  for (const VectorOp::Input& input : std::get<VectorOp>(work).inputs)
-    tensors.push_back(input.access.tensor);
+TensorIds inputs_of(const VectorOp& op) {
+  TensorIds tensors;
+  for (const VectorOp::Input& input : op.inputs) tensors.push_back(input.access.tensor);
   return tensors;
+}
+
+TensorId Op::output() const {
+  return std::visit([](const auto& op) { return output_of(op); }, work);
+}
+
+TensorIds Op::inputs() const {
+  return std::visit([](const auto& op) { return inputs_of(op); }, work);
 }
 
 }  // namespace systolab

@@ -1,13 +1,13 @@
-// A network, before the key `batch` multiplies it: tensors, and the operations that make them,
-// grouped into layers.
+// A network as the user wrote it, before the key `batch` multiplies it: tensors, and the operations
+// that make them, grouped into layers. The compiler reads it and never changes it.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <functional>
 #include <memory>
 #include <optional>
 
-#include "models/spec/dataflow.h"
-#include "models/spec/sparsity.h"
+#include "models/spec/gemm.h"
 #include "models/spec/vector_function.h"
 #include "sim/input/npy.h"
 
@@ -28,6 +28,7 @@ struct Quantisation {
 };
 
 using TensorId = int;
+using TensorIds = boost::container::small_vector<TensorId, 3>;
 
 struct Tensor {
   enum class Role : std::uint8_t { input, constant, activation };
@@ -42,13 +43,7 @@ struct Tensor {
   // What an imported model computes it as, whatever format it is timed in: fp32; fp16 or bf16, to
   // which each value is rounded; or int32, for integers that a float could not hold.
   Precision value_type = Precision::fp32;
-  std::optional<TensorId> im2col_of;
   Values values;  // of a constant: words if it is quantised
-
-  // Only the compiler sets these.
-  int extra_bits = 0;               // beyond its format's
-  bool holds_partial_sums = false;  // just as they left the array
-  Packing packing;
 
   Count elements() const { return elements_of(shape); }
   bool is_constant() const { return role == Role::constant; }
@@ -63,11 +58,14 @@ struct Access {
   Steps strides{};
 };
 
-// The loops of a convolution. M is batch x depth x height x width, K is channel x kernel, N is
-// filter.
+// The loops of a convolution, and how they make a GEMM for each group:
+//   M is outer_m x depth x height x width. `outer_m` goes over a convolution's samples.
+//   K is channel x the three kernel loops. `channel` goes over one filter's weights at one tap.
+//   N is filter.
+// A plain GEMM has only outer_m, channel and filter, and all other loops are of size 1.
 enum class Loop : std::uint8_t {
   group,
-  batch,
+  outer_m,
   depth,
   height,
   width,
@@ -79,7 +77,7 @@ enum class Loop : std::uint8_t {
 };
 using Box = EnumArray<Loop, Count, 10>;
 inline constexpr std::array all_loops{
-    Loop::group,   Loop::batch,        Loop::depth,         Loop::height,       Loop::width,
+    Loop::group,   Loop::outer_m,      Loop::depth,         Loop::height,       Loop::width,
     Loop::channel, Loop::kernel_depth, Loop::kernel_height, Loop::kernel_width, Loop::filter};
 inline constexpr Box unit_box{{1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
 inline constexpr std::array position_loops{Loop::depth, Loop::height, Loop::width};
@@ -89,10 +87,12 @@ inline constexpr std::array kernel_loops{Loop::kernel_depth, Loop::kernel_height
 inline constexpr std::array weight_loops{Loop::group,         Loop::kernel_depth,
                                          Loop::kernel_height, Loop::kernel_width,
                                          Loop::channel,       Loop::filter};
-inline constexpr std::array output_loops{Loop::batch, Loop::depth, Loop::height,
-                                         Loop::width, Loop::group, Loop::filter};
+inline constexpr std::array output_loops{Loop::outer_m, Loop::depth, Loop::height,
+                                         Loop::width,   Loop::group, Loop::filter};
 
 GemmShape gemm_shape(const Box& box);
+// Of the GEMMs of all the groups.
+Count macs_of(const Box& box);
 
 // How a kernel moves along one axis of the input.
 struct Slide {
@@ -105,9 +105,7 @@ struct Slide {
 };
 using Slides = std::array<Slide, 3>;
 
-struct SparseWeights;
-
-// Work for the array. A plain GEMM is a convolution with `batch` rows and no spatial extent.
+// Work for the array: a convolution, or a plain GEMM.
 struct MatrixOp {
   Box size = unit_box;
   Slides slides;
@@ -118,52 +116,32 @@ struct MatrixOp {
   bool bias_is_words = false;  // already in the accumulator's steps
   std::optional<float> multiplier;
   Clamp clamp;
-
-  // Only the compiler sets these.
-  std::shared_ptr<const SparseWeights>
-      sparse;  // the loop over channels is then of those that are kept
-  std::optional<Box>
-      core_share;  // a share along K has its own outputs, a step of Loop::channel apart
-  std::optional<TensorId> bias_tensor;  // in training, where the bias is updated
-
-  const Box& share() const { return core_share ? *core_share : size; }
 };
 
 struct VectorOp {
   struct Input {
     Access<Coordinates> access;
-    std::vector<Reach> reaches;
+    std::vector<IndexMap> maps;
   };
   Coordinates size;  // of the output
   VectorFunction function;
   std::vector<Input> inputs;
   Access<Coordinates> output;
   Clamp clamp;
-  // If so, its results are this GEMM's sums, with group and filter as the last two axes. They still
-  // have to go through its output stage.
-  std::shared_ptr<const MatrixOp> finishes;
 };
 
-// Writes a convolution's inputs out as a matrix, (M, groups x K). Only the compiler adds these.
-struct Im2colOp {
-  Box size;
-  Slides slides;
-  Access<Box> input;
-  TensorId matrix;
-};
-
-// Messages of the size of `chunk` go round the ring of chips, each after the one before.
-struct ExchangeOp {
-  TensorId chunk;
-  Count messages;
-};
+// The tensors that an operation reads, and the one that it writes.
+TensorIds inputs_of(const MatrixOp& op);
+TensorIds inputs_of(const VectorOp& op);
+inline TensorId output_of(const MatrixOp& op) { return op.operands[Operand::output].tensor; }
+inline TensorId output_of(const VectorOp& op) { return op.output.tensor; }
 
 struct Op {
   int layer = 0;
-  std::variant<MatrixOp, VectorOp, Im2colOp, ExchangeOp> work;
+  std::variant<MatrixOp, VectorOp> work;
 
   TensorId output() const;
-  std::vector<TensorId> inputs() const;
+  TensorIds inputs() const;
 };
 
 // One row of the results.
@@ -173,18 +151,13 @@ struct Layer {
   std::string origin;  // where it was written, for errors
   Count groups = 1;    // of GEMMs of this shape, which is zero for a layer without any
   GemmShape shape;
+  Count other_macs = 0;            // of any GEMMs of other shapes
   bool batch_adds_groups = false;  // its weights are activations, so samples cannot share them
   Count weights = 0, biases = 0;
   Shape output;
   struct Density {
     std::optional<double> input, weight, blocks;
   } density;  // as stated
-
-  // Only the compiler sets these.
-  Count other_macs = 0;  // of GEMMs of other shapes than the first
-  double live_macs = 1;  // the share of those that run that has no zero operand
-  Pattern pattern;
-  bool is_winograd = false;
 
   Count macs() const { return groups * shape[Dim::m] * shape[Dim::k] * shape[Dim::n] + other_macs; }
 };
@@ -212,10 +185,9 @@ struct Lookup {
   View indices;
 };
 
-struct Network {
+// All of a network but its tensors and operations. Lowering rewrites those, and carries this along.
+struct Outline {
   std::string name;
-  std::vector<Tensor> tensors;
-  std::vector<Op> ops;  // in the order in which they run
   std::vector<Layer> layers;
   std::vector<Port> inputs, outputs;
   std::vector<Lookup> lookups;
@@ -230,16 +202,22 @@ struct Network {
   Count samples = 1;
   bool has_mixed_samples = false;  // its inputs differ in them, and `samples` divides them all
 
-  // In training: the layers of the forward pass, and what is learnt.
-  std::size_t forward_layers = 0;
-  std::vector<std::pair<std::string, TensorId>> parameters;
-
   // For a language model: the tokens that one sample goes through.
   struct Tokens {
     Count count;
     bool prefill;
   };
   std::optional<Tokens> tokens;
+
+  // Whether values in this format are the user's own integers, with no scale.
+  bool takes_plain_integers(const NumberFormat& format) const {
+    return takes_any_format && format.kind == NumberKind::integer;
+  }
+};
+
+struct Network : Outline {
+  std::vector<Tensor> tensors;
+  std::vector<Op> ops;  // in the order in which they run
 
   TensorId add(Tensor tensor) {
     tensors.push_back(std::move(tensor));
@@ -251,6 +229,6 @@ struct Network {
 std::vector<Layer> layers_at_batch(const Network& network, Count batch);
 
 // Throws an InputError, which starts with `where`, if there is none.
-std::size_t layer_named(const Network& network, const std::string& name, const std::string& where);
+std::size_t layer_named(const Outline& network, const std::string& name, const std::string& where);
 
 }  // namespace systolab

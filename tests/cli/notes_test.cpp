@@ -9,7 +9,8 @@ namespace {
 
 std::string header_of(const std::string& yaml, const Sets& sets = {}) {
   const Experiment experiment = settings_of(yaml, sets).resolve();
-  return header_text(experiment, network_for(experiment, {}));
+  const Network network = network_for(experiment, {});
+  return header_text(experiment, network, network.layers.size());
 }
 
 const std::string mlp = fmt::format(

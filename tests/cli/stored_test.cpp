@@ -1,5 +1,5 @@
 // What users stored with each release still opens, and says which version of the model made it.
-#include "sim/input/file_lock.h"
+#include "sim/os/file_lock.h"
 #include "sim/run/model_version.h"
 #include "tests/support/support.h"
 
@@ -95,7 +95,7 @@ TEST_CASE("a folder belongs to the sweep that is running in it") {
   REQUIRE(scratch.shell(sweep + "kws").status == 0);
   const std::string rows = scratch.read("s/sweep.csv");
   {
-    const FileLock running(scratch.path() / "s/journal/running.lock");
+    const os::FileLock running(scratch.path() / "s/journal/running.lock");
     running.share();
     const Scratch::Exit other = scratch.shell(sweep + "lenet5 --overwrite");
     CHECK(other.status == 2);
@@ -120,7 +120,7 @@ TEST_CASE("a run's files are all old or all new, and partial ones are cleared") 
   scratch.write("o/report.html.1.partial", "of a run that was killed");
   scratch.write("o/trace.json.systolab.1.partial", "likewise");
   scratch.write("o/notes.1.partial", "the user's own");
-  const FileLock writing(scratch.path() / "o/result.json.2.partial");
+  const os::FileLock writing(scratch.path() / "o/result.json.2.partial");
   writing.own();
   CHECK(scratch.shell("systolab run --workload xor --out o >/dev/null; ls o").out ==
         "layers.csv\nnotes.1.partial\nreport.html\nresult.json\nresult.json.2.partial\n");

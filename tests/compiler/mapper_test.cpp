@@ -1,6 +1,6 @@
 #include "sim/compiler/mapper/mapper.h"
 
-#include "sim/compiler/placement.h"
+#include "models/dataflow/systolic/systolic_model.h"
 #include "sim/workload/load.h"
 #include "tests/support/random_convs.h"
 
@@ -40,22 +40,23 @@ std::string random_machine(Random& random, Memory& memory) {
           : "");
 }
 
+const MatrixStep& first_step(const Result& result) { return *result.plan.matrix_steps()[0]; }
+
 // The mapper's objective over the least of any candidate, each simulated.
 double excess_over_exhaustive(const Experiment& experiment) {
   const Result chosen = run(experiment);
-  Plan trial = isolate_step(chosen.plan, 0);
-  const TilingProblem problem =
-      problem_of(trial, std::get<MatrixOp>(trial.network.ops[0].work), trial.steps[0], experiment);
-  const EnergyModel model = chosen.energy_model(chosen.layers()[0]);
+  TrialPlan trial(chosen.plan, first_step(chosen), experiment);
+  const TilingProblem problem = first_step(chosen).problem(chosen.plan);
+  const EnergyModel model = chosen.energy_model(0);
   const EnergyFunction energy = [&](const Counters& counters) {
     return model.energy(counters).total();
   };
   double least = std::numeric_limits<double>::infinity();
   for (const Candidate& candidate : search(problem, experiment, nullptr, energy, 1'000'000)) {
-    trial.steps[0].mapping = candidate.mapping;
-    place(trial, experiment);
-    least = std::min(least, objective_of(experiment.mapping.objective,
-                                         simulate(trial, experiment.machine).ledger[0], energy));
+    least = std::min(
+        least, objective_of(experiment.mapping.objective,
+                            simulate(trial.with(candidate.mapping), experiment.machine).ledger[0],
+                            energy));
   }
   return objective_of(experiment.mapping.objective, chosen.total.counters, energy) / least;
 }
@@ -97,8 +98,6 @@ void check_more_is_never_slower(std::uint64_t cases) {
     CHECK(cycles({memory.device, memory.bytes * random.between(5, 16) / 4}) / base <= 1.02);
   }
 }
-
-const Step& first_step(const Result& result) { return result.plan.steps[0]; }
 
 }  // namespace
 
@@ -196,7 +195,7 @@ TEST_CASE("each of the mapper's gains has an off switch") {
   CHECK(run_yaml(two, {"mapping.overlap_layers=false"}).total.cycles() > on.total.cycles());
   const Result single = run_yaml(two, {"mapping.double_buffering=false"});
   CHECK(single.total.cycles() > on.total.cycles());
-  CHECK(first_step(single).regions[Operand::weight].slots == 1);
+  CHECK(first_step(single).buffers[Operand::weight].slots == 1);
 }
 
 TEST_CASE("`best` picks a dataflow for each layer, and pays for all three") {
@@ -205,10 +204,9 @@ TEST_CASE("`best` picks a dataflow for each layer, and pays for all three") {
       "n: 32}, {type: gemm, m: 32, k: 32, n: 999}]";
   const Result best = run_yaml(yaml, {"array.dataflow=best"});
   for (std::size_t layer = 0; layer < 3; ++layer) {
-    CHECK(best.plan.steps[layer].mapping.dataflow == all_dataflows[layer]);
+    CHECK(best.plan.matrix_steps()[layer]->mapping.dataflow == systolic_dataflows()[layer]);
     CHECK(best.hardware.array_mm2 >
-          run_yaml(yaml,
-                   {fmt::format("array.dataflow={}", dataflow_specs[all_dataflows[layer]].name)})
+          run_yaml(yaml, {fmt::format("array.dataflow={}", systolic_dataflows()[layer]->name())})
               .hardware.array_mm2);
   }
 }

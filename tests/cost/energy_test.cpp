@@ -130,7 +130,7 @@ TEST_CASE("an unbounded scratchpad costs as one of its peak occupancy") {
       run_yaml("base: textbook\nscratchpad: {input: 8 KiB, weight: 4 KiB, output: 8 KiB}\n" +
                gemm(64, 128, 32));
   CHECK(unbounded.hardware.sram_mm2 == sized.hardware.sram_mm2);
-  CHECK(unbounded.hardware.scratchpads[Operand::output].word_bytes == 128);
+  CHECK(unbounded.hardware.scratchpads[MemoryTable().holder[Operand::output]].word_bytes == 128);
 }
 
 TEST_CASE("smaller nodes and narrower numbers cost less") {

@@ -60,11 +60,9 @@ workload:
 std::string energy_ratios() {
   const Result result = run_yaml("base: eyeriss\n" + gemm(64, 64, 64));
   std::map<std::string_view, double> unit;
-  result.energy_model(result.layers()[0])
-      .for_each_term(result.total.counters, [&](const EnergyTerm& term) {
-        if (term.operand.value_or(Operand::input) == Operand::input)
-          unit[term.action] = term.unit_pj;
-      });
+  result.energy_model(0).for_each_term(result.total.counters, [&](const EnergyTerm& term) {
+    if (term.operand.value_or(Operand::input) == Operand::input) unit[term.action] = term.unit_pj;
+  });
   const double mac = unit.at("MACs");
   return fmt::format(
       "| one 16-bit value | DRAM | buffer | hop | MAC |\n|---|--:|--:|--:|--:|\n| systolab | "

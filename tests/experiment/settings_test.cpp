@@ -1,3 +1,4 @@
+#include "models/dataflow/array_model.h"
 #include "sim/input/yaml.h"
 #include "tests/support/support.h"
 
@@ -91,7 +92,7 @@ TEST_CASE("keys override their base's, and paths are relative to the file that n
       settings_of("base: chips/a.yaml\ndram: hbm2", {"array.dataflow=is"}, scratch.path())
           .resolve();
   CHECK(experiment.machine.array.pes() == 16 * 8);
-  CHECK(experiment.dataflow == Dataflow::is);
+  CHECK(experiment.machine.dataflows.at(0)->name() == "is");
   CHECK(experiment.machine.dram.device.tRFC == 260);
   CHECK(run(experiment).total.counters.array.macs == 6);
 

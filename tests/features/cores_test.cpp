@@ -49,7 +49,7 @@ TEST_CASE("the interconnect has its bandwidth, and serves the cores in turn") {
   CHECK(result.total.cycles() >= bytes / 2);
   CHECK(result.total.cycles() < 0.51 * bytes);
   CHECK(std::ranges::max(halfway) - std::ranges::min(halfway) <=
-        result.plan.steps[0].regions[Operand::input].tile_bytes);
+        result.plan.steps[0]->buffers[Operand::input].tile_bytes);
   const double wires = result.total.energy.by_component[Component::dram] -
                        bytes * 8 * result.experiment.technology.dram_pj_per_bit;
   CHECK(wires == Approx(bytes * 8 * result.experiment.technology.wire_pj_per_bit_mm *

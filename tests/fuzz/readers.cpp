@@ -9,7 +9,7 @@
 #include "sim/run/dram_trace.h"
 #include "sim/run/run.h"
 #include "sim/scalesim/config.h"
-#include "sim/scalesim/schedule.h"
+#include "sim/scalesim/demand.h"
 #include "sim/sweep/sweep.h"
 #include "sim/workload/load.h"
 
@@ -33,7 +33,7 @@ void try_out(const Experiment& experiment) {
   for (const Tensor& tensor : lowered.tensors) elements += static_cast<double>(tensor.elements());
   for (const Layer& layer : lowered.layers) elements += static_cast<double>(layer.macs());
   const bool clocks_much =
-      experiment.machine.detail == Detail::registers && experiment.machine.pes() > 64;
+      experiment.machine.detail != Detail::event && experiment.machine.pes() > 64;
   if (elements < 30'000 && !clocks_much) result_json(run(experiment, network));
 }
 

@@ -92,8 +92,8 @@ check_arm64() {
   in_clean_root arm64 <<'EOF'
 dpkg --add-architecture arm64
 add g++-aarch64-linux-gnu qemu-user cmake ninja-build pkg-config:arm64 protobuf-compiler catch2:arm64 \
-  libjs-chart.js nlohmann-json3-dev libxtensor-dev \
-  $(/source/dev needs | grep -E '^lib.*-dev$' | grep -v xtensor | sed 's/$/:arm64/')
+  libjs-chart.js nlohmann-json3-dev xtl-dev libfast-float-dev \
+  $(/source/dev needs | grep -E '^lib.*-dev$' | grep -v fast-float | sed 's/$/:arm64/')
 cmake -S /source -B /arm64 -G Ninja --toolchain /source/cmake/arm64.cmake >/dev/null
 cmake --build /arm64 --target systolab_tests | tail -n 20
 qemu-aarch64 /arm64/tests/systolab_tests -# '[#levels_test]~[.],[#cases_test]'

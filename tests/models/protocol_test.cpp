@@ -98,11 +98,11 @@ struct CountingBus : sc_core::sc_module {
 
 // A chip in a kernel of its own, for the test to bind a memory to.
 struct OwnSystem {
-  OwnSystem(Plan& plan, const Experiment& experiment, const RunOptions& options)
+  OwnSystem(const Plan& plan, const Experiment& experiment, const RunOptions& options)
       : host(plan, experiment, options.inputs),
         chip("chip", clock, experiment.machine, plan.scratchpad_bytes, true) {
     for (Accelerator& core : chip.cores)
-      core.start(commands.emplace_back(plan, std::ssize(commands)), ledger);
+      core.start(commands.emplace_back(plan, host.values(), std::ssize(commands)), ledger);
   }
 
   std::vector<double> outputs(std::byte* memory) {

@@ -1,16 +1,19 @@
 #include "models/control/scoreboard.h"
 
-#include "models/array/freivalds.h"
+#include "models/dataflow/freivalds.h"
 #include "tests/support/support.h"
 
 namespace systolab::test {
 
 TEST_CASE("commands wait for the slots that they share, and for nothing else") {
-  const auto load = [](Operand scratchpad, Count address) {
-    return Command{0, {}, Load{.slot = {scratchpad, address, 64}}};
+  const auto slot = [](Operand operand, Count address) {
+    return Slot{MemoryTable().holder[operand], address, 64};
+  };
+  const auto load = [&](Operand operand, Count address) {
+    return Command{0, {}, Load{.slot = slot(operand, address)}};
   };
   Compute compute;
-  compute.slots = {{{{Operand::input, 0, 64}, {Operand::weight, 0, 64}, {Operand::output, 0, 64}}}};
+  compute.slots = {{slot(Operand::input, 0), slot(Operand::weight, 0), slot(Operand::output, 0)}};
   Scoreboard board;
   const auto awaits = [&](const Command& command) { return board.admit(command, {}).items; };
   using Counts =
@@ -22,7 +25,8 @@ TEST_CASE("commands wait for the slots that they share, and for nothing else") {
   CHECK(awaits({0, {}, compute}) == Counts{2, 0, 0, 0, 0, 0});  // accumulates without waiting
   CHECK(awaits(load(Operand::input, 64)) == Counts{});
   CHECK(awaits(load(Operand::input, 63)) == Counts{0, 2, 0, 0, 0, 0});
-  CHECK(awaits({0, {}, Store{.slot = compute.slots[Operand::output]}}) == Counts{0, 0, 0, 2, 0, 0});
+  CHECK(awaits({0, {}, Store{.from = {compute.slots[Operand::output]}}}) ==
+        Counts{0, 0, 0, 2, 0, 0});
   CHECK(awaits({0, {}, compute}) == Counts{4, 0, 0, 0, 0, 1});
 }
 

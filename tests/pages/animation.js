@@ -1,5 +1,5 @@
 // The animation, against plain loops and against `run`.
-/* global stages, film, goTo, lastCycle, readPalette */
+/* global panels, animation, goTo, lastCycle, readPalette */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { pageTest } from "./support.js";
@@ -12,7 +12,7 @@ const fullRange = (seed) => (row, col) => ((seed + 89 * row + 47 * col * col) % 
 const cellsOf = (page, picture) =>
   page.evaluate((path) => {
     goTo(lastCycle);
-    return stages.map(({ matrices }) => {
+    return panels.map(({ matrices }) => {
       const { rows, cols, cellAt } = matrices[path] ?? matrices.operands[path];
       return Array.from({ length: rows }, (_, row) =>
         Array.from({ length: cols }, (_, col) => cellAt(row, col)?.value),
@@ -81,7 +81,7 @@ pageTest(
     // The second fold starts in cycle 6, and its weight 30 has reached only the top row.
     assert.deepEqual(
       await page.evaluate(() => {
-        const { recording } = stages[0];
+        const { recording } = panels[0];
         return [
           recording.rowsPreloading(0, 6),
           ...[0, 1, 2].map((row) => [
@@ -131,17 +131,17 @@ for (const workload of [
         shell(`systolab animate ${workload} --all --set 'array={${machine}}'`);
         await open("animation.html");
         const { input, weight } = await page.evaluate(() => ({
-          input: film.input,
-          weight: film.weight,
+          input: animation.input,
+          weight: animation.weight,
         }));
         const said = await page.evaluate(() =>
-          stages.map((stage) => {
+          panels.map((panel) => {
             const lines = [];
             for (let cycle = 0; cycle <= lastCycle; ++cycle) {
-              for (let pe = 0; pe < film.rows * film.cols; ++pe)
+              for (let pe = 0; pe < animation.rows * animation.cols; ++pe)
                 lines.push(
-                  stage.recording
-                    .arithmetic(Math.floor(pe / film.cols), pe % film.cols, cycle)
+                  panel.recording
+                    .arithmetic(Math.floor(pe / animation.cols), pe % animation.cols, cycle)
                     .map((line) =>
                       line.map((part) => (typeof part === "string" ? part : part[1])).join(""),
                     )
@@ -158,14 +158,14 @@ for (const workload of [
             sums,
             matrix(input.length, weight[0].length, (m, n) => dot(m, n, 0)),
           );
-        said.forEach((lines, stage) => {
+        said.forEach((lines, panel) => {
           const macs = new Set();
           for (const line of lines) {
             const numbers = (pattern) => line.match(pattern).slice(1).map(Number);
             const [row, before, after] = numbers(/^PE \((\d+), \d+\): (-?\d+) \+ [^;]* (-?\d+);/);
             const [x, m, k] = numbers(/(-?\d+) is input\[(\d+)\]\[(\d+)\]/);
             const [w, n] = numbers(/(-?\d+) is weight\[\d+\]\[(\d+)\]/);
-            const first = stage === 1 ? 0 : k - row; // only output stationary keeps a sum over all of K
+            const first = panel === 1 ? 0 : k - row; // only output stationary keeps a sum over all of K
             assert.deepEqual(
               [x, w, before, after],
               [input[m][k], weight[k][n], dot(m, n, first, k), dot(m, n, first, k + 1)],
@@ -230,7 +230,7 @@ pageTest(
     await open("animation.html");
     assert.ok(await isInView(page, ".unrolling .window"));
     const followed = await page.evaluate(() => {
-      const { matrices } = stages[0];
+      const { matrices } = panels[0];
       matrices.followRow(5); // the second sample's top right output
       return matrices.unrolling.map(({ rows, cols, cellAt }) =>
         Array.from({ length: rows * cols }, (_, i) => cellAt(Math.floor(i / cols), i % cols))
@@ -249,7 +249,7 @@ pageTest(
   async ({ page, open, shell, writeNpy }) => {
     shell("systolab animate --all");
     await open("animation.html", 1280, 720);
-    assert.ok(await isInView(page, ".stage"));
+    assert.ok(await isInView(page, ".panel"));
 
     writeNpy("x.npy", matrix(32, 32, fullRange(1)));
     writeNpy("w.npy", matrix(32, 32, fullRange(2)));
@@ -257,7 +257,7 @@ pageTest(
     await open("animation.html", 1366, 700);
     assert.ok(await isInView(page, ".array canvas, .terms"));
     const { overlaps, corners } = await page.evaluate(() => {
-      const [{ array, matrices, context, chosen }] = stages;
+      const [{ array, matrices, context, chosen }] = panels;
       const written = (paint) => {
         const boxes = [];
         context.fillText = (text, x, y) => {

@@ -1,4 +1,4 @@
-// The event level, the register level and plain loops, on random machines and layers.
+// The three levels of detail and plain loops, on random machines and layers.
 #include "tests/support/random_convs.h"
 
 namespace systolab::test {
@@ -73,6 +73,47 @@ void compare_many(std::uint64_t cases) {
 
 TEST_CASE("both levels agree with each other and with plain loops") { compare_many(600); }
 TEST_CASE("both levels agree on 100,000 cases", "[.long]") { compare_many(100'000); }
+
+TEST_CASE("a module for each PE sees the writes, hops and MACs that the formulas give") {
+  const Scratch scratch;
+  int compared = 0;
+  for (std::uint64_t seed = 0; seed < 250; ++seed) {
+    Random random(seed);
+    const ConvChain chain = random_convs(random, scratch);
+    Sets sets = random.machine(512);
+    sets.push_back(fmt::format("array.size={}x{}", random.between(1, 7), random.between(1, 7)));
+    if (seed % 4 == 0) sets.emplace_back("cores=2");
+    CAPTURE(seed, chain.yaml, sets);
+    const RunOptions values{{{"", "inputs", chain.inputs}}};
+    const Result by_laws = run(settings_of(chain.yaml, sets).resolve(), values);
+    const Result timed = run_yaml(chain.yaml, sets);
+    sets.emplace_back("detail=pe");
+    const Result observed = run(settings_of(chain.yaml, sets).resolve(), values);
+    REQUIRE((observed.inference->outputs[0].values() == chain.outputs));
+    REQUIRE(ledger_of(observed) == ledger_of(by_laws));
+    if (seed % 5 == 0) REQUIRE(ledger_of(run_yaml(chain.yaml, sets)) == ledger_of(timed));
+    compared += observed.total.counters.array.hops.sum() > 0 ? 1 : 0;
+  }
+  CHECK(compared > 200);
+}
+
+TEST_CASE("a module for each PE rounds and saturates as the other levels do") {
+  const Scratch scratch;
+  Random random(1);
+  const std::string yaml = fmt::format(
+      "array: 3x4\nprecision: {}\nworkload: [{{type: gemm, m: 7, k: 11, n: 6, weights: {}}}]\n",
+      GENERATE("fp32",
+               "{input: {bits: 8, frac: 6}, weight: {bits: 8, frac: 6}, accumulator: {bits: 8, "
+               "frac: 7}}"),
+      scratch.write("w.npy", random.floats({11, 6})));
+  const std::string dataflow =
+      GENERATE("array.dataflow=ws", "array.dataflow=os", "array.dataflow=is");
+  const RunOptions values{{{"", "inputs", random.floats({7, 11})}}};
+  const Result event = run(settings_of(yaml, {dataflow}).resolve(), values);
+  const Result observed = run(settings_of(yaml, {dataflow, "detail=pe"}).resolve(), values);
+  CHECK(observed.inference->outputs[0].bytes == event.inference->outputs[0].bytes);
+  CHECK(ledger_of(observed) == ledger_of(event));
+}
 
 TEST_CASE("both levels agree on layers that overlap in the array") {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {

@@ -3,11 +3,7 @@
 namespace systolab {
 namespace {
 
-void check_operations(std::size_t count) {
-  constexpr std::size_t most_ops = 2'000'000;
-  if (count > most_ops)
-    throw InputError("the batch is past the limit of {} operations; use a smaller one", most_ops);
-}
+constexpr std::size_t most_ops = 2'000'000;
 
 // Calls `visit` with each access of an operation, and its stride along the outermost axis.
 template <class Visit>
@@ -23,8 +19,11 @@ void for_each_access(Op& op, const Visit& visit) {
 
 class Batcher {
  public:
-  Batcher(const Network& network, const Experiment& experiment, Count batch)
-      : source_(network), experiment_(experiment), batch_(batch), uses_(network.tensors.size()) {
+  Batcher(const Network& network, const Experiment& experiment)
+      : source_(network),
+        experiment_(experiment),
+        batch_(experiment.batch),
+        uses_(network.tensors.size()) {
     for (const Op& op : network.ops) {
       for (const TensorId input : op.inputs()) ++uses_[input];
     }
@@ -32,24 +31,59 @@ class Batcher {
   }
 
   Network run() {
-    lowered_ = source_;
-    lowered_.ops.clear();
+    static_cast<Outline&>(lowered_) = source_;
+    lowered_.tensors = source_.tensors;
     for (Tensor& tensor : lowered_.tensors) {
       if (tensor.is_constant()) continue;
       tensor.shape.insert(tensor.shape.begin(), batch_);
       if (tensor.channel_axis >= 0) ++tensor.channel_axis;
     }
     lowered_.layers = layers_at_batch(source_, batch_);
-    for (std::size_t index = 0; index < source_.ops.size();) {
-      const std::size_t length = keeps_scores_ ? attention_length(index) : 0;
-      if (length > 0) add_by_heads({&source_.ops[index], length});
-      if (length == 0) add_batched(source_.ops[index]);
-      index += std::max<std::size_t>(length, 1);
+    const std::vector<Part> parts = divide();
+    for (const Part& part : parts) {
+      if (part.heads > 0) {
+        add_by_heads(part.ops, part.heads);
+      } else if (part.is_by_sample) {
+        for (Count sample = 0; sample < batch_; ++sample) add(for_sample(part.ops[0], sample));
+      } else {
+        add(batched(part.ops[0]));
+      }
     }
     return std::move(lowered_);
   }
 
  private:
+  // An operation, or the operations of an attention, and how they take the batch.
+  struct Part {
+    std::span<const Op> ops;
+    bool is_by_sample = false;  // no loop can take the samples, so each gets a copy
+    Count heads = 0;            // for attention that runs so many heads at a time
+  };
+
+  // It counts the operations that the parts will make, to refuse a batch before it fills the
+  // memory.
+  std::vector<Part> divide() {
+    std::vector<Part> parts;
+    Count count = 0;
+    for (std::span<const Op> rest = source_.ops; !rest.empty();
+         rest = rest.subspan(parts.back().ops.size())) {
+      const auto attention =
+          rest.first(keeps_scores_ ? attention_length(source_.ops.size() - rest.size()) : 0);
+      if (const Count heads = attention.empty() ? 0 : heads_together(attention); heads > 0) {
+        parts.push_back({attention, true, heads});
+        count += batch_ * ceil_div(heads_of(attention), heads) * std::ssize(attention);
+      } else {
+        const auto* matrix = std::get_if<MatrixOp>(&rest[0].work);
+        parts.push_back({rest.first(1), batch_ > 1 && matrix != nullptr && !widened(*matrix)});
+        count += parts.back().is_by_sample ? batch_ : 1;
+      }
+    }
+    if (std::cmp_greater(count, most_ops))
+      throw InputError("the batch is past the limit of {} operations; use a smaller one", most_ops);
+    lowered_.ops.reserve(count);
+    return parts;
+  }
+
   Count sample_stride(TensorId id) const {
     return source_.tensors[id].is_constant() ? 0 : source_.tensors[id].elements();
   }
@@ -60,7 +94,7 @@ class Batcher {
     return op;
   }
 
-  void add_batched(Op op) {
+  Op batched(Op op) const {
     if (auto* vector = std::get_if<VectorOp>(&op.work); vector != nullptr && batch_ > 1) {
       vector->size.insert(vector->size.begin(), batch_);
       for_each_access(op, [&](auto& access, Count) {
@@ -70,37 +104,36 @@ class Batcher {
       });
       for (VectorOp::Input& input : vector->inputs) {
         const bool shared = input.access.strides[0] == 0;
-        input.reaches.insert(input.reaches.begin(), shared ? Reach{Reach::Kind::broadcast, 1}
-                                                           : Reach{Reach::Kind::same, batch_});
+        input.maps.insert(input.maps.begin(), shared ? IndexMap{IndexMap::Kind::broadcast, 1}
+                                                     : IndexMap{IndexMap::Kind::same, batch_});
       }
-    } else if (batch_ > 1 && !widen(std::get<MatrixOp>(op.work))) {
-      for (Count sample = 0; sample < batch_; ++sample) add(for_sample(op, sample));
-      return;
+    } else if (batch_ > 1) {
+      op.work = widened(std::get<MatrixOp>(op.work)).value();
     }
-    add(std::move(op));
+    return op;
   }
 
-  // Samples that share their weights add rows, and others add groups. False if no loop can take
-  // them.
-  bool widen(MatrixOp& op) const {
+  // Samples that share their weights add rows, and others add groups. It gives nothing if no loop
+  // can take them.
+  std::optional<MatrixOp> widened(MatrixOp op) const {
     const bool shared = sample_stride(op.operands[Operand::weight].tensor) == 0;
-    const Loop loop = shared ? Loop::batch : Loop::group;
+    const Loop loop = shared ? Loop::outer_m : Loop::group;
     const auto continues = [&](const Access<Box>& access) {
       return access.strides[loop] * op.size[loop] == sample_stride(access.tensor);
     };
     if (op.size[loop] > 1 && !std::ranges::all_of(op.operands.items, continues)) {
       if (!shared || op.size[Loop::depth] > 1 || op.size[Loop::kernel_depth] > 1 ||
           op.slides[0] != Slide{})
-        return false;
+        return std::nullopt;
       op.size[Loop::depth] = op.slides[0].size = std::exchange(op.size[loop], 1);
       for (Access<Box>& access : op.operands.items)
         access.strides[Loop::depth] = access.strides[loop];
     }
-    if (!shared && op.has_bias) return false;
+    if (!shared && op.has_bias) return std::nullopt;
     for (Access<Box>& access : op.operands.items)
       access.strides[loop] = sample_stride(access.tensor) / op.size[loop];
     op.size[loop] *= batch_;
-    return true;
+    return op;
   }
 
   // The number of operations from `first` on that are scores, work on them, and their product with
@@ -128,29 +161,36 @@ class Batcher {
       }
       const auto& vector = std::get<VectorOp>(source_.ops[index].work);
       const auto splits = [](const VectorOp::Input& input) {
-        return input.reaches[0].kind == Reach::Kind::same ||
-               input.reaches[0].kind == Reach::Kind::broadcast;
+        return input.maps[0].kind == IndexMap::Kind::same ||
+               input.maps[0].kind == IndexMap::Kind::broadcast;
       };
       if (vector.size[0] != heads || !std::ranges::all_of(vector.inputs, splits)) return 0;
     }
     return 0;
   }
 
-  void add_by_heads(std::span<const Op> chain) {
-    const Count heads = std::get<MatrixOp>(chain[0].work).size[Loop::group];
+  static Count heads_of(std::span<const Op> chain) {
+    return std::get<MatrixOp>(chain[0].work).size[Loop::group];
+  }
+
+  // How many heads have scores that fit on chip together; 0 if splitting them would gain nothing.
+  Count heads_together(std::span<const Op> chain) const {
+    const Count heads = heads_of(chain);
     const Formats& formats = experiment_.precision.formats;
     const Count head_bytes =
         bytes_of(sample_stride(chain[0].output()) / heads, precision_bits[formats.output.storage]);
     // The softmax's input and output each take at most a third of the scratchpad, which leaves
     // room for the queries. One head may take more.
-    const Count room = experiment_.scratchpad[Operand::input].value_or(3 * heads * head_bytes);
+    const Count room =
+        experiment_.machine.scratchpads.of(Operand::input).bytes.value_or(3 * heads * head_bytes);
     const bool fits = experiment_.mapping.keep_on_chip && head_bytes < room;
     const Count together =
         fits ? ceil_div(heads, ceil_div(heads, std::max<Count>(1, room / 3 / head_bytes))) : heads;
-    if (together == heads && (batch_ == 1 || !fits)) {
-      for (const Op& op : chain) add_batched(op);
-      return;
-    }
+    return together == heads && (batch_ == 1 || !fits) ? 0 : together;
+  }
+
+  void add_by_heads(std::span<const Op> chain, Count together) {
+    const Count heads = heads_of(chain);
     for (Count sample = 0; sample < batch_; ++sample) {
       for (Count head = 0; head < heads; head += together)
         add_heads(chain, sample, head, std::min(together, heads - head));
@@ -165,8 +205,8 @@ class Batcher {
       const Count heads = std::exchange(
           vector ? vector->size[0] : std::get<MatrixOp>(op.work).size[Loop::group], count);
       for (std::size_t i = 0; vector != nullptr && i < vector->inputs.size(); ++i) {
-        Reach& reach = vector->inputs[i].reaches[0];
-        if (reach.kind == Reach::Kind::same) reach.size = count;
+        IndexMap& map = vector->inputs[i].maps[0];
+        if (map.kind == IndexMap::Kind::same) map.size = count;
       }
       if (&whole != &chain.back()) {
         Tensor part = source_.tensors[op.output()];
@@ -184,10 +224,7 @@ class Batcher {
     }
   }
 
-  void add(Op op) {
-    check_operations(lowered_.ops.size());
-    lowered_.ops.push_back(std::move(op));
-  }
+  void add(Op op) { lowered_.ops.push_back(std::move(op)); }
 
   const Network& source_;
   const Experiment& experiment_;
@@ -201,14 +238,7 @@ class Batcher {
 }  // namespace
 
 Network with_batch(const Network& network, const Experiment& experiment) {
-  // Each further sample adds as many operations, so a large batch is refused before it fills the
-  // memory.
-  if (experiment.batch > 64) {
-    const std::size_t two = Batcher(network, experiment, 2).run().ops.size();
-    const std::size_t three = Batcher(network, experiment, 3).run().ops.size();
-    check_operations(two + (three - two) * (experiment.batch - 2));
-  }
-  return Batcher(network, experiment, experiment.batch).run();
+  return Batcher(network, experiment).run();
 }
 
 }  // namespace systolab

@@ -1,9 +1,9 @@
 // How a GEMM is shared out among the cores (docs/cores.md).
 #include <cmath>
 
-#include "models/spec/laws.h"
+#include "models/dataflow/laws.h"
 #include "sim/compiler/lowering/lower.h"
-#include "sim/compiler/mapping.h"
+
 #include "sim/workload/view.h"
 
 namespace systolab {
@@ -12,23 +12,24 @@ namespace {
 // Tries every way to spread the factors of the cores over the loops, by a closed-form estimate.
 class ShareSearch {
  public:
-  ShareSearch(const MatrixOp& op, const Network& network, const Experiment& experiment, int layer)
+  ShareSearch(const LoweredMatrixOp& op, const Graph& graph, const Experiment& experiment,
+              int layer)
       : op_(op),
         experiment_(experiment),
-        formats_(experiment.precision.of_layer(network.layers[layer].name)),
+        formats_(experiment.precision.of_layer(graph.layers[layer].name)),
         best_(op.size) {
-    const bool samples_are_groups = network.layers[layer].batch_adds_groups;
+    const bool samples_are_groups = graph.layers[layer].batch_adds_groups;
     const CoreSplit split = experiment.mapping.split;
     const auto allow = [&](CoreSplit kind, Loop loop, Count most) {
       if ((split == kind || split == CoreSplit::automatic) && most > 1)
         loops_.emplace_back(loop, most);
     };
     if (split == CoreSplit::batch)
-      allow(split, samples_are_groups ? Loop::group : Loop::batch, experiment.batch);
-    for (const Loop loop : {Loop::batch, Loop::depth, Loop::height, Loop::width})
+      allow(split, samples_are_groups ? Loop::group : Loop::outer_m, experiment.batch);
+    for (const Loop loop : {Loop::outer_m, Loop::depth, Loop::height, Loop::width})
       allow(CoreSplit::m, loop, op.size[loop]);
     for (const Loop loop : {Loop::group, Loop::filter}) allow(CoreSplit::n, loop, op.size[loop]);
-    if (!op.sparse && !network.tensors[op.operands[Operand::output].tensor].holds_partial_sums)
+    if (!op.sparse && !graph.tensors[op.operands[Operand::output].tensor].holds_partial_sums)
       allow(CoreSplit::k, Loop::channel, op.size[Loop::channel]);
   }
 
@@ -52,7 +53,7 @@ class ShareSearch {
   void consider(const Box& share) {
     // A tile of several groups holds all of their filters.
     if (share[Loop::group] > 1 && share[Loop::filter] < op_.size[Loop::filter]) return;
-    const Count cores = shares_of(op_.size, share);
+    const Count cores = count_tiles(op_.size, share);
     const std::pair cost{experiment_.mapping.split == CoreSplit::automatic ? 0 : -cores,
                          cycles(share, static_cast<double>(cores))};
     if (cost >= least_) return;
@@ -61,32 +62,31 @@ class ShareSearch {
   }
 
   double array_cycles(const Box& share, Dataflow dataflow) const {
-    const FoldLaws laws{experiment_.machine.array, dataflow_specs[dataflow]};
+    const FoldLaws laws(dataflow, experiment_.machine.array);
     const GemmShape shape = gemm_shape(share);
-    const Count time = shape[laws.flow.time];
+    const Count words = laws.words(shape);
     return static_cast<double>(share[Loop::group]) * static_cast<double>(laws.folds(shape)) *
-               static_cast<double>(laws.gap(time, time)) +
-           static_cast<double>(laws.length(time) - laws.gap(time, time));
+               static_cast<double>(laws.gap(words)) +
+           static_cast<double>(laws.length(words) - laws.gap(words));
   }
 
   double cycles(const Box& share, double cores) const {
     const Machine& machine = experiment_.machine;
     double array = std::numeric_limits<double>::infinity();
-    for (const Dataflow dataflow : all_dataflows) {
-      if (experiment_.dataflow.value_or(dataflow) == dataflow)
-        array = std::min(array, array_cycles(share, dataflow));
-    }
+    for (const Dataflow dataflow : machine.dataflows)
+      array = std::min(array, array_cycles(share, dataflow));
     const auto [m, k, n] = gemm_shape(share).items;
     const auto bytes = [](Count elements, const Format& format) {
       return static_cast<double>(elements) * precision_bits[format.storage] / 8;
     };
-    const double inputs = bytes(input_tile_elements(op_.size, op_.slides, share), formats_.input);
+    const double inputs = bytes(
+        input_tile_elements(op_.size, op_.slides, share, share[Loop::channel]), formats_.input);
     const double weights = bytes(share[Loop::group] * k * n, formats_.weight);
     // Unless one operand fits its scratchpad, the other comes once for each part of it.
     const auto parts = [&](double size, Operand operand) {
       return std::ceil(
           size / static_cast<double>(share[Loop::group]) /
-          static_cast<double>(experiment_.scratchpad[operand].value_or(Count{1} << 60)));
+          static_cast<double>(machine.scratchpads.of(operand).bytes.value_or(Count{1} << 60)));
     };
     const double loaded = std::min(inputs * parts(weights, Operand::weight) + weights,
                                    weights * parts(inputs, Operand::input) + inputs);
@@ -106,7 +106,7 @@ class ShareSearch {
     return std::max(array, memory) + exposed * std::min(array, memory) + reduction;
   }
 
-  const MatrixOp& op_;
+  const LoweredMatrixOp& op_;
   const Experiment& experiment_;
   const Formats& formats_;
   std::vector<std::pair<Loop, Count>> loops_;  // and the most parts of each
@@ -115,45 +115,44 @@ class ShareSearch {
 };
 
 // Makes each share along K store its own sums, and gives the operation that adds them up.
-VectorOp reduction_of(MatrixOp& op, const std::string& name, Network& network) {
-  const auto whole = std::make_shared<const MatrixOp>(op);
+LoweredVectorOp reduction_of(LoweredMatrixOp& op, const std::string& name, Graph& graph) {
+  const auto whole = std::make_shared<const LoweredMatrixOp>(op);
   const Count parts = ceil_div(op.size[Loop::channel], op.share()[Loop::channel]);
   Access<Box>& output = op.operands[Operand::output];
-  VectorOp sum{
-      {1}, Stencil{}, {{{}, {{Reach::Kind::whole, parts}}}}, {output.tensor, output.offset, {0}},
-      {},  whole};
+  VectorOp sum{{1},
+               Stencil{},
+               {{{}, {{IndexMap::Kind::whole, parts}}}},
+               {output.tensor, output.offset, {0}}};
   Shape shape{parts};
   for (const Loop loop : output_loops) {
     shape.push_back(op.size[loop]);
     sum.size.push_back(op.size[loop]);
     sum.output.strides.push_back(output.strides[loop]);
-    sum.inputs[0].reaches.push_back({Reach::Kind::same, op.size[loop]});
+    sum.inputs[0].maps.push_back({IndexMap::Kind::same, op.size[loop]});
   }
   const Shape strides = row_major_strides(shape);
-  output = {
-      network.add({.name = name + " (partial sums)", .shape = shape, .holds_partial_sums = true}),
-      0,
-      {}};
+  output = {graph.add_activation(name + " (partial sums)", shape), 0, {}};
+  graph.tensors[output.tensor].holds_partial_sums = true;
   output.strides[Loop::channel] = strides[0];
   for (std::size_t axis = 0; axis < output_loops.size(); ++axis)
     output.strides[output_loops[axis]] = strides[axis + 1];
   sum.inputs[0].access = {output.tensor, 0, {strides.begin(), strides.end()}};
-  return sum;
+  return {std::move(sum), whole};
 }
 
 }  // namespace
 
-void share_among_cores(Network& network, const Experiment& experiment) {
-  for (Op& op : std::exchange(network.ops, {})) {
-    std::optional<VectorOp> reduction;
+void share_among_cores(Graph& graph, const Experiment& experiment) {
+  for (LoweredOp& op : std::exchange(graph.ops, {})) {
+    std::optional<LoweredVectorOp> reduction;
     const int layer = op.layer;
-    if (auto* matrix = std::get_if<MatrixOp>(&op.work)) {
-      matrix->core_share = ShareSearch(*matrix, network, experiment, layer).run();
+    if (auto* matrix = op.gemm()) {
+      matrix->core_share = ShareSearch(*matrix, graph, experiment, layer).run();
       if (matrix->share()[Loop::channel] < matrix->size[Loop::channel])
-        reduction = reduction_of(*matrix, network.layers[layer].name, network);
+        reduction = reduction_of(*matrix, graph.layers[layer].name, graph);
     }
-    network.ops.push_back(std::move(op));
-    if (reduction) network.ops.push_back({layer, std::move(*reduction)});
+    graph.ops.push_back(std::move(op));
+    if (reduction) graph.ops.push_back({layer, std::move(*reduction)});
   }
 }
 

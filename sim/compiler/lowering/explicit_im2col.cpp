@@ -3,7 +3,7 @@
 namespace systolab {
 namespace {
 
-void expand(MatrixOp& op, int layer, Network& network) {
+void expand(LoweredMatrixOp& op, int layer, Graph& graph) {
   Box& weights = op.operands[Operand::weight].strides;
   bool is_a_matrix_already = true;
   Count step = 0;  // of K in the weights, which must be even for a plain GEMM to read them
@@ -23,35 +23,33 @@ void expand(MatrixOp& op, int layer, Network& network) {
 
   Access<Box>& input = op.operands[Operand::input];
   const GemmShape shape = gemm_shape(op.size);
-  Tensor matrix{network.tensors[input.tensor].name + " (im2col)",
-                Tensor::Role::activation,
-                {shape[Dim::m], op.size[Loop::group] * shape[Dim::k]}};
-  matrix.im2col_of = input.tensor;
-  const auto id = static_cast<TensorId>(network.tensors.size());
-  network.ops.push_back({layer, Im2colOp{op.size, op.slides, input, id}});
+  const Count width = op.size[Loop::group] * shape[Dim::k];
+  const TensorId id =
+      graph.add_activation(graph.tensors[input.tensor].name + " (im2col)", {shape[Dim::m], width});
+  graph.tensors[id].im2col_of = input.tensor;
+  graph.ops.push_back({layer, Im2colOp{op.size, op.slides, input, id}});
 
   input = {id, 0, {}};
   input.strides[Loop::channel] = 1;
   input.strides[Loop::group] = shape[Dim::k];
-  Count stride = matrix.shape[1];
+  Count stride = width;
   for (int axis = 2; axis >= 0; --axis) {
     op.size[kernel_loops[axis]] = 1;
     op.slides[axis] = {op.size[position_loops[axis]]};
     input.strides[position_loops[axis]] = stride;
     stride *= op.slides[axis].size;
   }
-  input.strides[Loop::batch] = stride;
+  input.strides[Loop::outer_m] = stride;
   op.size[Loop::channel] = shape[Dim::k];
   weights[Loop::channel] = step;
-  network.tensors.push_back(std::move(matrix));
 }
 
 }  // namespace
 
-void write_im2col_out(Network& network) {
-  for (Op& op : std::exchange(network.ops, {})) {
-    if (auto* matrix = std::get_if<MatrixOp>(&op.work)) expand(*matrix, op.layer, network);
-    network.ops.push_back(std::move(op));
+void write_im2col_out(Graph& graph) {
+  for (LoweredOp& op : std::exchange(graph.ops, {})) {
+    if (auto* matrix = op.gemm()) expand(*matrix, op.layer, graph);
+    graph.ops.push_back(std::move(op));
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 constexpr Count points = Winograd::points;
 
 // With one channel a group, as in a depthwise layer, each of the 16 GEMMs would have K = 1.
-bool applies(const MatrixOp& op, const Network& network) {
+bool applies(const LoweredMatrixOp& op, const Graph& graph) {
   const auto is_plain = [&](std::size_t axis) {
     return op.size[kernel_loops[axis]] == 3 && op.slides[axis].stride == 1 &&
            op.slides[axis].dilation == 1;
@@ -17,11 +17,11 @@ bool applies(const MatrixOp& op, const Network& network) {
   return is_plain(1) && is_plain(2) &&
          op.size[Loop::depth] * op.size[Loop::kernel_depth] * op.slides[0].size == 1 &&
          (op.size[Loop::channel] > 1 || op.size[Loop::group] == 1) &&
-         network.tensors[op.operands[Operand::weight].tensor].is_constant();
+         graph.tensors[op.operands[Operand::weight].tensor].is_constant();
 }
 
 // G g G^T of each kernel, as (point, group, channel, filter).
-Values transformed(const Values& weights, const MatrixOp& op) {
+Values transformed(const Values& weights, const LoweredMatrixOp& op) {
   if (!weights) return {};
   const Access<Box>& access = op.operands[Operand::weight];
   View view{0, access.offset, {}, {}};
@@ -46,20 +46,19 @@ Values transformed(const Values& weights, const MatrixOp& op) {
   };
 }
 
-void replace(const MatrixOp& op, int layer, Network& network) {
-  const Count batch = op.size[Loop::batch];
+void replace(const LoweredMatrixOp& op, int layer, Graph& graph) {
+  const Count samples = op.size[Loop::outer_m];
   const Count groups = op.size[Loop::group];
   const Count channels = op.size[Loop::channel];
   const Count filters = op.size[Loop::filter];
   const Count rows = ceil_div(op.size[Loop::height], 2);
   const Count cols = ceil_div(op.size[Loop::width], 2);
-  const Count patches = batch * rows * cols;
-  const std::string& name = network.layers[layer].name;
+  const Count patches = samples * rows * cols;
+  const std::string& name = graph.layers[layer].name;
 
   // Each point of each group is a matrix with a row for each patch.
   const auto matrices = [&](const char* part, Count width) {
-    const TensorId id =
-        network.add({name + part, Tensor::Role::activation, {points, groups, patches, width}});
+    const TensorId id = graph.add_activation(name + part, {points, groups, patches, width});
     return Access<Coordinates>{
         id,
         0,
@@ -69,46 +68,46 @@ void replace(const MatrixOp& op, int layer, Network& network) {
     const auto& [tensor, offset, strides] = op.operands[operand];
     return Access<Coordinates>{tensor,
                                offset,
-                               {strides[Loop::batch], strides[Loop::height], strides[Loop::width],
+                               {strides[Loop::outer_m], strides[Loop::height], strides[Loop::width],
                                 0, strides[Loop::group], strides[channel]}};
   };
-  const auto same = [](Count size) { return Reach{Reach::Kind::same, size}; };
+  const auto same = [](Count size) { return IndexMap{IndexMap::Kind::same, size}; };
   const auto patch = [](const Slide& slide, Count count) {
-    return tap_reach(slide.size, count, [&](Count index, std::vector<Reach::Tap>& taps) {
+    return tap_map(slide.size, count, [&](Count index, std::vector<IndexMap::Tap>& taps) {
       for (Count at = 2 * index - slide.padding; taps.size() < 4; ++at)
-        taps.push_back({at >= 0 && at < slide.size ? at : Reach::padding});
+        taps.push_back({at >= 0 && at < slide.size ? at : IndexMap::padding});
     });
   };
   const auto half = [](Count size, Count outputs) {
-    return tap_reach(size, outputs, [](Count output, std::vector<Reach::Tap>& taps) {
+    return tap_map(size, outputs, [](Count output, std::vector<IndexMap::Tap>& taps) {
       taps.push_back({output / 2});
     });
   };
 
   const Access<Coordinates> inputs = matrices(" (points)", channels);
-  network.tensors[inputs.tensor].extra_bits = winograd_input_bits;
-  const std::vector patch_reaches{same(batch),
-                                  patch(op.slides[1], rows),
-                                  patch(op.slides[2], cols),
-                                  Reach{Reach::Kind::broadcast, 1},
-                                  same(groups),
-                                  same(channels)};
-  network.ops.push_back({layer, VectorOp{{batch, rows, cols, points, groups, channels},
-                                         Winograd{false},
-                                         {{image(Operand::input, Loop::channel), patch_reaches}},
-                                         inputs}});
+  graph.tensors[inputs.tensor].extra_bits = winograd_input_bits;
+  const std::vector patch_maps{same(samples),
+                               patch(op.slides[1], rows),
+                               patch(op.slides[2], cols),
+                               IndexMap{IndexMap::Kind::broadcast, 1},
+                               same(groups),
+                               same(channels)};
+  graph.ops.push_back({layer, LoweredVectorOp{{{samples, rows, cols, points, groups, channels},
+                                               Winograd{false},
+                                               {{image(Operand::input, Loop::channel), patch_maps}},
+                                               inputs}}});
 
-  const Tensor& kernels = network.tensors[op.operands[Operand::weight].tensor];
-  const TensorId weights = network.add({.name = kernels.name,
-                                        .role = Tensor::Role::constant,
-                                        .shape = {points, groups, channels, filters},
-                                        .values = transformed(kernels.values, op),
-                                        .extra_bits = winograd_weight_bits});
+  const Tensor& kernels = graph.tensors[op.operands[Operand::weight].tensor];
+  const TensorId weights = graph.add({Tensor{.name = kernels.name,
+                                             .role = Tensor::Role::constant,
+                                             .shape = {points, groups, channels, filters},
+                                             .values = transformed(kernels.values, op)}});
+  graph.tensors[weights].extra_bits = winograd_weight_bits;
   const Access<Coordinates> sums = matrices(" (sums)", filters);
-  network.tensors[sums.tensor].holds_partial_sums = true;
-  MatrixOp gemms;
+  graph.tensors[sums.tensor].holds_partial_sums = true;
+  LoweredMatrixOp gemms;
   gemms.size[Loop::group] = points * groups;
-  gemms.size[Loop::batch] = patches;
+  gemms.size[Loop::outer_m] = patches;
   gemms.size[Loop::channel] = channels;
   gemms.size[Loop::filter] = filters;
   const auto bind = [&](Operand operand, TensorId tensor, Loop row, Loop col) {
@@ -117,36 +116,35 @@ void replace(const MatrixOp& op, int layer, Network& network) {
     access.strides[row] = gemms.size[col];
     access.strides[Loop::group] = gemms.size[row] * gemms.size[col];
   };
-  bind(Operand::input, inputs.tensor, Loop::batch, Loop::channel);
+  bind(Operand::input, inputs.tensor, Loop::outer_m, Loop::channel);
   bind(Operand::weight, weights, Loop::channel, Loop::filter);
-  bind(Operand::output, sums.tensor, Loop::batch, Loop::filter);
-  network.ops.push_back({layer, std::move(gemms)});
+  bind(Operand::output, sums.tensor, Loop::outer_m, Loop::filter);
+  graph.ops.push_back({layer, std::move(gemms)});
 
-  const std::vector sum_reaches{same(batch),
-                                half(rows, op.size[Loop::height]),
-                                half(cols, op.size[Loop::width]),
-                                Reach{Reach::Kind::whole, points},
-                                same(groups),
-                                same(filters)};
-  network.ops.push_back(
-      {layer, VectorOp{{batch, op.size[Loop::height], op.size[Loop::width], 1, groups, filters},
-                       Winograd{true},
-                       {{sums, sum_reaches}},
-                       image(Operand::output, Loop::filter),
-                       {},
-                       std::make_shared<const MatrixOp>(op)}});
-  network.layers[layer].is_winograd = true;
+  const std::vector sum_maps{same(samples),
+                             half(rows, op.size[Loop::height]),
+                             half(cols, op.size[Loop::width]),
+                             IndexMap{IndexMap::Kind::whole, points},
+                             same(groups),
+                             same(filters)};
+  graph.ops.push_back({layer, LoweredVectorOp{{{samples, op.size[Loop::height],
+                                                op.size[Loop::width], 1, groups, filters},
+                                               Winograd{true},
+                                               {{sums, sum_maps}},
+                                               image(Operand::output, Loop::filter)},
+                                              std::make_shared<const LoweredMatrixOp>(op)}});
+  graph.lowerings[layer].is_winograd = true;
 }
 
 }  // namespace
 
-void use_winograd(Network& network) {
-  for (Op& op : std::exchange(network.ops, {})) {
-    const auto* matrix = std::get_if<MatrixOp>(&op.work);
-    if (matrix != nullptr && applies(*matrix, network)) {
-      replace(*matrix, op.layer, network);
+void use_winograd(Graph& graph) {
+  for (LoweredOp& op : std::exchange(graph.ops, {})) {
+    const auto* matrix = op.gemm();
+    if (matrix != nullptr && applies(*matrix, graph)) {
+      replace(*matrix, op.layer, graph);
     } else {
-      network.ops.push_back(std::move(op));
+      graph.ops.push_back(std::move(op));
     }
   }
 }

@@ -5,14 +5,14 @@
 namespace systolab {
 namespace {
 
-template <class T, std::size_t PerStep = 1>
-using List = boost::container::static_vector<T, most_dry_steps * PerStep>;
+template <class T, std::size_t PerCompute = 1>
+using List = boost::container::static_vector<T, most_dry_computes * PerCompute>;
 
 constexpr int none = -1;
 
-// The steps, Loads and Stores in program order, with what each waits for.
+// The Computes, Loads and Stores in program order, with what each waits for.
 struct Script {
-  struct Step {
+  struct Compute {
     double cycles;
     int loads;  // so far
     int freeing_store;
@@ -20,22 +20,24 @@ struct Script {
   struct Load {
     double time;
     Operand operand;
-    int after;  // the step that frees its slot, or for partial sums the Store
+    int after;  // the Compute that frees its slot, or for partial sums the Store
   };
   struct Store {
     double time, move;
-    int step;
+    int compute;
   };
-  List<Step> steps;
+  List<Compute> computes;
   List<Load, 3> loads;
   List<Store> stores;
 
-  Script(const TiledWork& work, const LoopOrder& order, const Pipe& pipe) {
+  Script(const TiledWork& work, const LoopOrder& order, const DramPipe& pipe) {
     const bool spills =
         passes(Operand::output, order, work.tiles(), work.slots[Operand::output]) > 1;
+    for (const Operand operand : all_operands)
+      trackers_[operand] = SlotTracker(work.slots[operand]);
     PerDim<Count> index;
-    for (Count group = 0; group < work.groups.tiles && std::ssize(steps) < most_dry_steps;) {
-      add_step(work, pipe, group, index, spills);
+    for (Count group = 0; group < work.groups.tiles && std::ssize(computes) < most_dry_computes;) {
+      add_compute(work, pipe, group, index, spills);
       auto dim = order.rbegin();
       for (; dim != order.rend() && ++index[*dim] == work.loops[*dim].tiles; ++dim) index[*dim] = 0;
       if (dim == order.rend()) ++group;
@@ -43,15 +45,12 @@ struct Script {
   }
 
  private:
-  struct Slot {
-    Count tile = none;
-    int user = none;  // the latest step, or for outputs the latest Store
-  };
-  PerOperand<std::array<Slot, 2>> slots_;
-  PerOperand<Count> latest_;
+  PerOperand<SlotTracker> trackers_;
+  // For each slot, the latest Compute that read it; or for outputs, the latest Store.
+  PerOperand<std::array<int, 2>> users_{{{{none, none}, {none, none}, {none, none}}}};
 
-  void add_step(const TiledWork& work, const Pipe& pipe, Count group, const PerDim<Count>& index,
-                bool spills) {
+  void add_compute(const TiledWork& work, const DramPipe& pipe, Count group,
+                   const PerDim<Count>& index, bool spills) {
     const auto part = [](const TiledWork::Loop& loop, Count at) {
       return at + 1 == loop.tiles ? loop.last : loop.usual;
     };
@@ -59,7 +58,7 @@ struct Script {
     const PerDim<TiledWork::Tile> tiles{{part(work.loops[Dim::m], index[Dim::m]),
                                          part(work.loops[Dim::k], index[Dim::k]),
                                          part(work.loops[Dim::n], index[Dim::n])}};
-    const auto step = static_cast<int>(steps.size());
+    const auto compute = static_cast<int>(computes.size());
     int freeing_store = none;
     for (const Operand operand : {Operand::weight, Operand::input, Operand::output}) {
       const Dim first = operand == Operand::weight ? Dim::k : Dim::m;
@@ -69,28 +68,23 @@ struct Script {
           index[second];
       const double share = groups.share * tiles[first].share * tiles[second].share;
       const auto time = [&](double bytes) { return pipe.time(bytes * share); };
-      std::array<Slot, 2>& slots = slots_[operand];
-      const bool is_new = slots[0].tile != tile && slots[1].tile != tile;
-      latest_[operand] = is_new ? (latest_[operand] ^ 1) & (work.slots[operand] - 1)
-                         : slots[0].tile == tile ? 0
-                                                 : 1;
-      Slot& slot = slots[latest_[operand]];
-      slot.tile = tile;
+      const auto [slot, is_new] = trackers_[operand].find(tile);
+      int& user = users_[operand][slot];
       const bool is_output = operand == Operand::output;
       if (is_new && (is_output ? index[Dim::k] > 0 : work.pass_bytes[operand] > 0))
-        loads.push_back({time(work.pass_bytes[operand]), operand, slot.user});
+        loads.push_back({time(work.pass_bytes[operand]), operand, user});
       if (!is_output) {
-        slot.user = step;
+        user = compute;
         continue;
       }
-      freeing_store = slot.user;
+      freeing_store = user;
       const bool complete = index[Dim::k] + 1 == work.loops[Dim::k].tiles;
       if (!complete && !spills) continue;
-      slot.user = static_cast<int>(stores.size());
+      user = static_cast<int>(stores.size());
       stores.push_back({time(complete ? work.stored_bytes : work.pass_bytes[operand]),
-                        complete ? work.move_cycles * share : 0, step});
+                        complete ? work.move_cycles * share : 0, compute});
     }
-    steps.push_back(
+    computes.push_back(
         {groups.cycles * tiles[Dim::m].cycles * tiles[Dim::k].cycles * tiles[Dim::n].cycles,
          static_cast<int>(loads.size()), freeing_store});
   }
@@ -99,26 +93,26 @@ struct Script {
 // The DRAM serves transfers in the order in which they are issued.
 class DryRun {
  public:
-  DryRun(const TiledWork& work, const Pipe& pipe, const Script& script)
+  DryRun(const TiledWork& work, const DramPipe& pipe, const Script& script)
       : work_(work), pipe_(pipe), script_(script), bus_free_(pipe.first_row) {}
 
   double cycles() {
-    for (const Script::Step& step : script_.steps) {
+    for (const Script::Compute& compute : script_.computes) {
       issue_loads();
-      double start =
-          std::max(ends_.empty() ? 0 : ends_.back(), step.loads > 0 ? loaded_[step.loads - 1] : 0);
-      if (step.freeing_store != none) start = std::max(start, stored(step.freeing_store));
-      ends_.push_back(start + step.cycles);
+      double start = std::max(ends_.empty() ? 0 : ends_.back(),
+                              compute.loads > 0 ? loaded_[compute.loads - 1] : 0);
+      if (compute.freeing_store != none) start = std::max(start, stored(compute.freeing_store));
+      ends_.push_back(start + compute.cycles);
     }
-    const auto steps = static_cast<double>(ends_.size());
-    if (steps >= work_.steps) return stored(static_cast<int>(script_.stores.size()) - 1);
+    const auto computes = static_cast<double>(ends_.size());
+    if (computes >= work_.computes) return stored(static_cast<int>(script_.stores.size()) - 1);
 
-    // The first steps fill the pipeline, so the rest go by the pace of the others.
+    // The first Computes fill the pipeline, so the rest go by the pace of the others.
     const std::size_t warm = ends_.size() / 4;
     double done = 0;
     double paced = 0;
-    for (std::size_t step = 0; step < ends_.size(); ++step)
-      (step <= warm ? done : paced) += script_.steps[step].cycles;
+    for (std::size_t compute = 0; compute < ends_.size(); ++compute)
+      (compute <= warm ? done : paced) += script_.computes[compute].cycles;
     return ends_[warm] + (ends_.back() - ends_[warm]) * (work_.array_cycles - done) / paced +
            work_.drain + pipe_.latency;
   }
@@ -145,27 +139,27 @@ class DryRun {
 
   bool store_is_due(double time) const {
     return stored_.size() < script_.stores.size() &&
-           script_.stores[stored_.size()].step < std::ssize(ends_) &&
-           ends_[script_.stores[stored_.size()].step] + work_.drain < time;
+           script_.stores[stored_.size()].compute < std::ssize(ends_) &&
+           ends_[script_.stores[stored_.size()].compute] + work_.drain < time;
   }
 
   double stored(int index) {
     while (std::ssize(stored_) <= index) {
       const Script::Store& store = script_.stores[stored_.size()];
-      const double issued = ends_[store.step] + work_.drain;
+      const double issued = ends_[store.compute] + work_.drain;
       moved_ = std::max(moved_, issued) + store.move;
       stored_.push_back(std::max(moved_, store.time > 0 ? transfer(issued, store.time, true) : 0));
     }
     return stored_[index];
   }
 
-  // As many as wait only for steps whose times are known.
+  // As many as wait only for Computes whose times are known.
   void issue_loads() {
     while (loaded_.size() < script_.loads.size()) {
       const Script::Load& load = script_.loads[loaded_.size()];
       if (load.after != none) {
         const bool sums = load.operand == Operand::output;
-        if ((sums ? script_.stores[load.after].step : load.after) >= std::ssize(ends_)) return;
+        if ((sums ? script_.stores[load.after].compute : load.after) >= std::ssize(ends_)) return;
         issued_ = std::max(
             issued_, sums ? stored(load.after) : ends_[load.after] + work_.read_lag[load.operand]);
       }
@@ -175,9 +169,9 @@ class DryRun {
   }
 
   const TiledWork& work_;
-  const Pipe& pipe_;
+  const DramPipe& pipe_;
   const Script& script_;
-  List<double> ends_;  // of each step: when the array could start another fold
+  List<double> ends_;  // of each Compute: when the array could start another fold
   List<double, 3> loaded_;
   List<double> stored_;
   double issued_ = 0, bus_free_, moved_ = 0;
@@ -187,7 +181,7 @@ class DryRun {
 
 }  // namespace
 
-double dry_run(const TiledWork& work, const LoopOrder& order, const Pipe& pipe) {
+double dry_run(const TiledWork& work, const LoopOrder& order, const DramPipe& pipe) {
   const Script script(work, order, pipe);
   return DryRun(work, pipe, script).cycles();
 }

@@ -4,7 +4,7 @@ namespace systolab {
 namespace {
 
 // Until the first Compute can start.
-double head(const TiledWork& work, const Pipe& pipe) {
+double head(const TiledWork& work, const DramPipe& pipe) {
   double bytes = 0;
   for (const Operand operand : {Operand::input, Operand::weight})
     bytes += work.pass_bytes[operand] * work.share(operand, &TiledWork::Loop::usual);
@@ -12,19 +12,19 @@ double head(const TiledWork& work, const Pipe& pipe) {
 }
 
 // From the end of a Compute until a share of the outputs has left.
-double store_time(const TiledWork& work, const Pipe& pipe, double share) {
+double store_time(const TiledWork& work, const DramPipe& pipe, double share) {
   const double to_dram =
       work.stored_bytes > 0 ? pipe.latency + work.stored_bytes * share * pipe.cycles_per_byte : 0;
   return std::max(to_dram, work.move_cycles * share);
 }
 
-double tail(const TiledWork& work, const Pipe& pipe) {
+double tail(const TiledWork& work, const DramPipe& pipe) {
   return work.drain + store_time(work, pipe, work.share(Operand::output, &TiledWork::Loop::last));
 }
 
 }  // namespace
 
-Pipe::Pipe(const Machine& machine, Count cores)
+DramPipe::DramPipe(const Machine& machine, Count cores)
     : cycles_per_byte(static_cast<double>(cores) / machine.memory_bytes_per_cycle()) {
   const DramConfig& dram = machine.dram;
   if (dram.kind == DramKind::fixed) latency = static_cast<double>(dram.latency_cycles);
@@ -48,21 +48,21 @@ double TiledWork::share(Operand operand, Tile Loop::*part) const {
   return product;
 }
 
-double least_cycles(const TiledWork& work, const Pipe& pipe) {
+double least_cycles(const TiledWork& work, const DramPipe& pipe) {
   const double traffic =
       work.pass_bytes[Operand::input] + work.pass_bytes[Operand::weight] + work.stored_bytes;
   return std::max(head(work, pipe) + work.array_cycles + tail(work, pipe),
                   pipe.with_refresh(traffic * pipe.cycles_per_byte));
 }
 
-Estimate bound(const TiledWork& work, const LoopOrder& order, const Pipe& pipe) {
+Estimate bound(const TiledWork& work, const LoopOrder& order, const DramPipe& pipe) {
   Estimate result;
   const PerDim<Count> tiles = work.tiles();
   double busy = work.array_cycles;
   double reading = 0;
   double writing = 0;
   for (const Operand operand : all_operands) {
-    const double distinct = work.steps / static_cast<double>(tiles[reuse_dim[operand]]);
+    const double distinct = work.computes / static_cast<double>(tiles[reuse_dim[operand]]);
     const auto times = static_cast<double>(passes(operand, order, tiles, work.slots[operand]));
     const bool is_output = operand == Operand::output;
     const double loads = (is_output ? times - 1 : times) * distinct;
@@ -86,11 +86,11 @@ Estimate bound(const TiledWork& work, const LoopOrder& order, const Pipe& pipe) 
   result.dram_bytes =
       result.loaded_bytes.sum() + result.loaded_bytes[Operand::output] + work.stored_bytes;
 
-  double last_step = work.groups.last.cycles;
-  for (const Dim dim : all_dims) last_step *= work.loops[dim].last.cycles;
+  double last_compute = work.groups.last.cycles;
+  for (const Dim dim : all_dims) last_compute *= work.loops[dim].last.cycles;
   const double streaming = pipe.first_row + pipe.latency +
                            std::max(pipe.with_refresh(reading + writing),
-                                    pipe.with_refresh(reading) + last_step + tail(work, pipe));
+                                    pipe.with_refresh(reading) + last_compute + tail(work, pipe));
   result.cycles =
       std::max({head(work, pipe) + busy + tail(work, pipe), streaming, work.move_cycles});
   return result;

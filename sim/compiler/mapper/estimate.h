@@ -2,14 +2,15 @@
 // only rank candidates; no reported figure is one of theirs.
 #pragma once
 
-#include "sim/compiler/mapping.h"
+#include "sim/compiler/plan/buffer.h"
+#include "sim/compiler/plan/mapping.h"
 
 namespace systolab {
 
 // The DRAM as a pipe, in accelerator cycles.
-struct Pipe {
+struct DramPipe {
   // As one of `cores` sees it, which all use it at once.
-  Pipe(const Machine& machine, Count cores);
+  DramPipe(const Machine& machine, Count cores);
 
   double cycles_per_byte = 0;
   double latency = 0;
@@ -33,10 +34,10 @@ struct Pipe {
   }
 };
 
-// One tiling, before its loop order is chosen. A step is one Compute.
+// One tiling, before its loop order is chosen.
 struct TiledWork {
   // A loop's tiles are all alike but the last. `share` is of the loop's elements, and `cycles` is a
-  // factor of a step's cycles on the array.
+  // factor of a Compute's cycles on the array.
   struct Tile {
     double share = 1, cycles = 1;
   };
@@ -47,7 +48,7 @@ struct TiledWork {
   PerDim<Loop> loops;
   Loop groups;
 
-  double steps = 1;
+  double computes = 1;
   double array_cycles = 0;  // if no fold ever waited, less the last one's drain
   double drain = 0;         // from when the array could start another fold to the end of its last
   PerOperand<double> read_lag;  // from then until it has read the last of an operand
@@ -70,14 +71,14 @@ struct Estimate {
 };
 
 // The first Loads, the array without a stall, and the last Store. No loop order takes less.
-double least_cycles(const TiledWork& work, const Pipe& pipe);
+double least_cycles(const TiledWork& work, const DramPipe& pipe);
 
 // The slowest of the pipeline's loops, as if none got in another's way.
-Estimate bound(const TiledWork& work, const LoopOrder& order, const Pipe& pipe);
+Estimate bound(const TiledWork& work, const LoopOrder& order, const DramPipe& pipe);
 
-// Follows the slots and the DRAM's queue through the steps, and extrapolates from the first
-// `most_dry_steps` of them.
-inline constexpr Count most_dry_steps = 384;
-double dry_run(const TiledWork& work, const LoopOrder& order, const Pipe& pipe);
+// Follows the slots and the DRAM's queue through the Computes, and extrapolates from the first
+// `most_dry_computes` of them.
+inline constexpr Count most_dry_computes = 384;
+double dry_run(const TiledWork& work, const LoopOrder& order, const DramPipe& pipe);
 
 }  // namespace systolab

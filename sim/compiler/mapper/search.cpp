@@ -1,6 +1,6 @@
 #include "sim/compiler/mapper/search.h"
 
-#include "models/spec/laws.h"
+#include "models/dataflow/laws.h"
 #include "sim/compiler/mapper/estimate.h"
 #include "sim/compiler/mapper/splits.h"
 
@@ -11,8 +11,8 @@ namespace {
 constexpr double tile_handicap = 0.002;
 constexpr double traffic_handicap = 0.004;
 
-// The steps of dry runs that each candidate that is asked for pays for.
-constexpr double dry_steps_each = 400;
+// The Computes of dry runs that each candidate that is asked for pays for.
+constexpr double dry_computes_each = 400;
 
 constexpr std::array<LoopOrder, 6> loop_orders{{{Dim::m, Dim::n, Dim::k},
                                                 {Dim::n, Dim::m, Dim::k},
@@ -42,9 +42,8 @@ bool is_distinct(std::size_t index, const PerDim<Count>& tiles) {
 }
 
 std::vector<Dataflow> dataflows_of(const Experiment& experiment, const Pin* pin) {
-  const std::optional<Dataflow> only =
-      pin != nullptr && pin->dataflow ? pin->dataflow : experiment.dataflow;
-  return only ? std::vector{*only} : std::vector(all_dataflows.begin(), all_dataflows.end());
+  return pin != nullptr && pin->dataflow ? std::vector{pin->dataflow}
+                                         : experiment.machine.dataflows;
 }
 
 // A list of sides leaves out the depth, or the depth and the height: [batch, height, width] for M
@@ -63,10 +62,8 @@ std::vector<Split> splits_for(const TilingProblem& problem, const FoldLaws& laws
   const Sides whole = sides_of(problem.size, dim);
   if (pin != nullptr && !pin->tile[dim].empty())
     return {Split(whole, pinned_sides(whole, pin->tile[dim]))};
-  const Count lanes = dim == laws.flow.rows   ? laws.array.rows
-                      : dim == laws.flow.cols ? laws.array.cols
-                                              : 1;
-  return splits_of(whole, lanes, dim == Dim::m && problem.size[Loop::kernel_height] > 1);
+  return splits_of(whole, laws.fold.lanes[dim],
+                   dim == Dim::m && problem.size[Loop::kernel_height] > 1);
 }
 
 // The inputs of all tiles along one axis, halos included.
@@ -88,8 +85,7 @@ double positions_read(const Slide& slide, Count outputs, Count tile, Count taps,
 // from one fold to the next.
 Count fold_factor(const FoldLaws& laws, Dim dim, Count size, Count pack) {
   if (dim != Dim::m) size *= pack;
-  if (dim == laws.flow.time) return laws.gap(size, size);
-  return ceil_div(size, dim == laws.flow.rows ? laws.array.rows : laws.array.cols);
+  return dim == laws.streamed ? laws.gap(size) : laws.folds_along(dim, size);
 }
 
 // A split as the estimates see it.
@@ -142,7 +138,7 @@ class Search {
     if (problem.output_to_dram) work_.stored_bytes = stored * problem.packed[Operand::output];
     if (problem.output_on_chip)
       work_.move_cycles = experiment.machine.on_chip_cycles(outputs_, static_cast<Count>(stored));
-    compulsory_bytes_ = static_cast<double>(tile_bytes(problem, problem.size)[Operand::input]) +
+    compulsory_bytes_ = static_cast<double>(problem.tile_bytes(problem.size)[Operand::input]) +
                         work_.pass_bytes[Operand::weight] + work_.stored_bytes;
   }
 
@@ -162,7 +158,7 @@ class Search {
 
   void try_dataflow(Dataflow dataflow) {
     mapping_.dataflow = dataflow;
-    const FoldLaws laws{experiment_.machine.array, dataflow_specs[dataflow]};
+    const FoldLaws laws(dataflow, experiment_.machine.array);
     PerDim<std::vector<Split>> splits;
     for (const Dim dim : all_dims) splits[dim] = splits_for(problem_, laws, pin_, dim);
     const Count groups = problem_.size[Loop::group];
@@ -191,11 +187,10 @@ class Search {
 
   // Groups can share the array while each has rows and columns of its own.
   std::vector<Count> packs(const FoldLaws& laws) const {
-    const GemmShape shape = gemm_shape(problem_.size);
-    Count pack = problem_.size[Loop::group];
-    if (laws.flow.rows != Dim::m) pack = std::min(pack, laws.array.rows / shape[laws.flow.rows]);
-    if (laws.flow.cols != Dim::m) pack = std::min(pack, laws.array.cols / shape[laws.flow.cols]);
-    return problem_.may_pack && pack > 1 ? std::vector<Count>{pack, 1} : std::vector<Count>{1};
+    const Count pack =
+        std::min(problem_.size[Loop::group], laws.most_packed(gemm_shape(problem_.size)));
+    const bool packs = experiment_.mapping.pack_groups && problem_.may_pack && pack > 1;
+    return packs ? std::vector<Count>{pack, 1} : std::vector<Count>{1};
   }
 
   bool fits(Operand operand, Count elements) {
@@ -235,15 +230,16 @@ class Search {
         if (!measure_inputs()) continue;
         for (const SplitLoop& n : loops[Dim::n]) {
           work_.array_cycles = cycles * n.cycles;
-          const double log_steps = log_tiles + n.split->log_tiles;
-          if (is_hopeless(work_.array_cycles, log_steps) ||
+          const double log_computes = log_tiles + n.split->log_tiles;
+          if (is_hopeless(work_.array_cycles, log_computes) ||
               !fits(Operand::weight, together * k.split->size * n.split->size) ||
               !fits(Operand::output, together * m.split->size * n.split->size)) {
             continue;
           }
           choose(Dim::n, n);
           measure_folds(laws);
-          if (!is_hopeless(least_cycles(work_, pipe_), log_steps)) try_orders(laws, log_steps);
+          if (!is_hopeless(least_cycles(work_, pipe_), log_computes))
+            try_orders(laws, log_computes);
         }
       }
     }
@@ -255,18 +251,18 @@ class Search {
     set_sides(mapping_.tile, dim, loop.split->sides);
   }
 
-  bool is_hopeless(double cycles, double log_steps) const {
+  bool is_hopeless(double cycles, double log_computes) const {
     return experiment_.mapping.objective == Objective::latency &&
-           cycles * (1 + tile_handicap * log_steps) >= threshold_;
+           cycles * (1 + tile_handicap * log_computes) >= threshold_;
   }
 
   bool measure_inputs() {
     const Box& size = problem_.size;
     const Box& tile = mapping_.tile;
     if (problem_.input_on_chip) return fits(Operand::input, 0);
-    if (!fits(Operand::input, input_tile_elements(problem_, tile))) return false;
+    if (!fits(Operand::input, problem_.input_elements(tile))) return false;
     double bytes =
-        static_cast<double>(size[Loop::group] * size[Loop::batch] * size[Loop::channel]) *
+        static_cast<double>(size[Loop::group] * size[Loop::outer_m] * size[Loop::channel]) *
         problem_.bits[Operand::input] / 8;
     for (std::size_t axis = 0; axis < position_loops.size(); ++axis) {
       const Loop position = position_loops[axis];
@@ -280,17 +276,17 @@ class Search {
   }
 
   void measure_folds(const FoldLaws& laws) {
-    work_.steps = static_cast<double>(work_.groups.tiles);
-    for (const Dim dim : all_dims) work_.steps *= static_cast<double>(work_.loops[dim].tiles);
-    const Count time =
-        chosen_[laws.flow.time]->size * (laws.flow.time == Dim::m ? 1 : mapping_.pack);
-    const Count gap = laws.gap(time, time);
-    work_.drain = static_cast<double>(laws.length(time) - gap);
+    work_.computes = static_cast<double>(work_.groups.tiles);
+    for (const Dim dim : all_dims) work_.computes *= static_cast<double>(work_.loops[dim].tiles);
+    const Count words =
+        chosen_[laws.streamed]->size * (laws.streamed == Dim::m ? 1 : mapping_.pack);
+    const Count gap = laws.gap(words);
+    work_.drain = static_cast<double>(laws.length(words) - gap);
     for (const Operand operand : {Operand::input, Operand::weight})
-      work_.read_lag[operand] = static_cast<double>(laws.last_read(operand, time) - gap);
+      work_.read_lag[operand] = static_cast<double>(laws.last_read(operand, words) - gap);
   }
 
-  void try_orders(const FoldLaws& laws, double log_steps) {
+  void try_orders(const FoldLaws& laws, double log_computes) {
     std::optional<Counters> counters;
     if (experiment_.mapping.objective != Objective::latency) counters = array_counters(laws);
     for (std::size_t index = 0; index < loop_orders.size(); ++index) {
@@ -303,7 +299,7 @@ class Search {
           !(pin_ && pin_->order))
         continue;
       const double avoidable = std::max(0.0, 1 - compulsory_bytes_ / least.dram_bytes);
-      const double handicap = 1 + tile_handicap * log_steps + traffic_handicap * avoidable;
+      const double handicap = 1 + tile_handicap * log_computes + traffic_handicap * avoidable;
       const double other_pj = counters ? energy_(with_traffic(*counters, least)) : 0;
       const double score = handicap * objective(least.cycles, other_pj);
       if (score >= threshold_) continue;
@@ -317,7 +313,7 @@ class Search {
         best_.pop_back();
         threshold_ = best_.front().first;
       }
-      bounded_[place] = {{mapping_, score, handicap, work_.steps, least.dram_bytes},
+      bounded_[place] = {{mapping_, score, handicap, work_.computes, least.dram_bytes},
                          work_,
                          least.cycles,
                          other_pj};
@@ -338,7 +334,7 @@ class Search {
     double least = std::numeric_limits<double>::infinity();
     double effort = 0;
     for (const auto& [score, place] : best_) {
-      const double budget = dry_steps_each * static_cast<double>(most_);
+      const double budget = dry_computes_each * static_cast<double>(most_);
       const double margin = refined.size() < most_ && effort < budget / 8
                                 ? std::numeric_limits<double>::infinity()
                                 : 1;
@@ -349,7 +345,7 @@ class Search {
           std::max(bounded.least_cycles, dry_run(bounded.work, candidate.mapping.order, pipe_));
       candidate.score = candidate.handicap * objective(cycles, bounded.other_pj);
       least = std::min(least, candidate.score);
-      effort += std::min<double>(candidate.steps, most_dry_steps);
+      effort += std::min<double>(candidate.computes, most_dry_computes);
     }
     std::ranges::stable_sort(refined, {}, &Candidate::score);
     refined.resize(std::min(refined.size(), most_));
@@ -369,7 +365,8 @@ class Search {
     }
     counters.array.output_reads -= outputs_;
     counters.array.macs = outputs_ * gemm_shape(problem_.size)[Dim::k];
-    // These cancel, so that the idle PEs count and the cycles themselves do not.
+    // The energy of idle PEs needs the array's cycles. Leakage is added later, when all the cycles
+    // are known, so a negative wait brings their sum back to zero here.
     counters.cycles[Cause::array] = static_cast<Count>(work_.array_cycles + work_.drain);
     counters.cycles[Cause::load_wait] = -counters.cycles[Cause::array];
     return counters;
@@ -395,7 +392,7 @@ class Search {
   const Pin* pin_;
   const EnergyFunction& energy_;
   const std::size_t most_;
-  const Pipe pipe_;
+  const DramPipe pipe_;
   const double pj_per_cycle_ = energy_ ? energy_({.cycles = {{0, 0, 1, 0}}}) : 0;
   Count outputs_ = 0;
   double compulsory_bytes_ = 0;
@@ -427,7 +424,7 @@ std::vector<Candidate> search(const TilingProblem& problem, const Experiment& ex
 }
 
 Box smallest_tile(const TilingProblem& problem, const Experiment& experiment, const Pin* pin) {
-  const FoldLaws laws{experiment.machine.array, dataflow_specs[dataflows_of(experiment, pin)[0]]};
+  const FoldLaws laws(dataflows_of(experiment, pin)[0], experiment.machine.array);
   Box tile = unit_box;
   for (const Dim dim : all_dims)
     set_sides(tile, dim, splits_for(problem, laws, pin, dim).back().sides);

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "models/spec/counters.h"
-#include "sim/compiler/mapping.h"
+#include "sim/compiler/plan/mapping.h"
 
 namespace systolab {
 
@@ -15,7 +15,7 @@ struct Candidate {
   Mapping mapping;
   double score = 0;     // the estimated objective, times the handicap
   double handicap = 1;  // a little over 1: of near-equal mappings, fewer tiles and bytes win
-  double steps = 0;
+  double computes = 0;
   double dram_bytes = 0;
 };
 

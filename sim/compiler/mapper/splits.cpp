@@ -1,5 +1,6 @@
 #include "sim/compiler/mapper/splits.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace systolab {

@@ -3,7 +3,7 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "sim/compiler/mapping.h"
+#include "sim/compiler/graph/tiles.h"
 
 namespace systolab {
 

@@ -1,96 +1,115 @@
-// What the steps of a command stream share: the slots, and the order of Loads after Stores.
+// What the steps of one core's command stream share. The scoreboard orders commands by the slots
+// that they use. The emitter adds the waits that go through DRAM, such as a Load's for the Store
+// that wrote its tensor.
 #pragma once
 
 #include "models/spec/command.h"
-#include "sim/compiler/plan.h"
+#include "sim/compiler/plan/plan.h"
 
 namespace systolab {
 
-// The one or two slots of a region, and which tile each holds.
-class Buffers {
+// A buffer's slots, and which tile each holds.
+class TileSlots {
  public:
-  Buffers() = default;
+  TileSlots() = default;
   // Starts with the slot that is clear of `busy`, so that a step's first tile can load while the
   // step before still runs.
-  Buffers(Operand scratchpad, const Region& region, const Slot& busy);
+  TileSlots(const Buffer& buffer, const Slot& busy)
+      : buffer_(buffer),
+        tracker_(buffer.slots,
+                 busy.bytes > 0 && busy.address < buffer.address + buffer.tile_bytes ? 1 : 0) {}
 
   struct Found {
     Slot slot;
     bool is_new;  // the tile is not there yet
   };
-  Found find(Count tile);
+  Found find(Count tile) {
+    const auto [index, is_new] = tracker_.find(tile);
+    return {buffer_.slot(index), is_new};
+  }
 
  private:
-  Operand scratchpad_ = Operand::input;
-  Region region_;
-  std::array<Count, 2> tiles_{-1, -1};
-  Count latest_ = 1;
+  Buffer buffer_;
+  SlotTracker tracker_;
+};
+
+// A tile of a tensor: its first element, and its axes in the order in which its slot has them.
+struct TensorPart {
+  TensorId tensor;
+  Count first;
+  TileAxes axes;
 };
 
 class Emitter {
  public:
-  Emitter(const Plan& plan, Count core) : plan_(plan), core_(core), ready_(plan.tensors.size()) {}
+  Emitter(const Plan& plan, const PlanValues& values, Count core)
+      : plan_(plan), values_(values), core_(core), ready_(plan.tensors.size()) {}
 
   const Plan& plan() const { return plan_; }
+  bool has_values() const { return !values_.channels.empty(); }
   Count core() const { return core_; }
   // For every step in turn, also those that this core has no share of.
-  void begin_step(const Op& op);
+  void begin_step(std::size_t index);
 
-  Buffers buffers(Operand scratchpad, const Region& region) const {
-    return {scratchpad, region, latest_[scratchpad]};
+  TileSlots slots(const StepBase& step, Operand operand) const {
+    return {step.buffers[operand], latest_[operand]};
   }
   // They keep their tiles if the GEMM before had the same ones, as a recurrent layer's steps do.
-  Buffers& weight_buffers(const MatrixOp& op, const Step& step);
+  TileSlots& weight_slots(const MatrixStep& step);
   // All of a tensor that is on chip.
   Slot kept_slot(TensorId tensor) const;
   // The Stores that a Load of the tensor must wait for.
   Count ready(TensorId tensor) const { return ready_[tensor].stores; }
-  const Milestones& counts() const { return counts_; }
-  Count stores() const { return counts_[Milestone::store_done]; }
+  // How many commands so far will reach a milestone.
+  Count count(Milestone milestone) const { return counts_[milestone]; }
 
-  // `axes` give the slot's order, outermost first; their pitches are filled in.
-  void load(TensorId tensor, Count first, TileAxes axes, const Slot& slot);
-  // To DRAM, to the input scratchpad or to both, as the step says.
-  void store(const Step& step, TensorId tensor, Count first, TileAxes axes, Precision held,
-             Store command);
+  void load(Operand operand, TensorPart part, const Slot& slot);
+  // Results leave their slot: to DRAM, to their place on chip or to both, as the step has it.
+  // `from` needs only its slot, and its output stage if it has one. `held` is the slot's format.
+  void write_output(TensorPart part, Precision held, Readout from);
 
-  void emit(Load load, Count awaited_stores, Count awaited_stages = 0);
-  void emit(const Compute& compute);
-  void emit(Vector vector);
-  void emit(Store store);
+  // Gives the new command's waits, to add to.
+  template <class Action>
+  Milestones& emit(Action action);
 
   std::vector<Command> commands;
 
  private:
+  // What must have happened before a tensor can be loaded.
   struct Ready {
-    Count stores = 0, stages = 0;
+    Count stores = 0, barriers = 0;
   };
 
+  const Packing* packing_of(TensorId tensor) const;
+
   const Plan& plan_;
+  const PlanValues& values_;
   const Count core_;
-  const Op* op_ = nullptr;
+  std::size_t index_ = 0;  // of the step
   int layer_ = -1;
   Milestones counts_;
-  Milestones barrier_;
+  Milestones fence_;          // that every command waits for
   std::vector<Ready> ready_;  // by tensor, as of the steps before this one
-  PerOperand<Slot> latest_;
-  Buffers weights_;
-  const MatrixOp* weights_op_ = nullptr;
-  const Step* weights_step_ = nullptr;
+  PerOperand<Slot> latest_;   // that the array or the vector unit used
+  TileSlots weights_;
+  const MatrixStep* weights_step_ = nullptr;
 };
 
-struct Tile;
-
-// Makes the commands of one step, a tile at a time.
-class StepStream {
- public:
-  virtual ~StepStream() = default;
-  // The cores that have a tile of it. They are the first so many.
-  virtual Count sharers() const = 0;
-  // False after the last tile.
-  virtual bool emit_tile() = 0;
-  // The next one, if the step goes through a GEMM's loops.
-  virtual const Tile* tile() const { return nullptr; }
-};
+template <class Action>
+Milestones& Emitter::emit(Action action) {
+  Milestones awaits = fence_;
+  if constexpr (std::is_same_v<Action, Compute>) latest_ = action.slots;
+  if constexpr (std::is_same_v<Action, Vector>) {
+    latest_[Operand::input] = action.inputs[0].slot;
+    latest_[Operand::output] = action.output;
+  }
+  if constexpr (!std::is_same_v<Action, Barrier>) {
+    ++counts_[end_of[Action::queue]];
+    // DRAM is used again, and another core may still be reading what was there.
+    if (Action::queue == Queue::store)
+      awaits[Milestone::barrier_passed] = counts_[Milestone::barrier_passed];
+  }
+  return commands.emplace_back(Command{layer_, awaits, std::move(action)}).awaits;
+}
 
 }  // namespace systolab

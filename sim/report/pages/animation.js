@@ -1,11 +1,11 @@
 // The animation's controls.
-/* global film, Stage, Recording, byId, readPalette, saveVideo, showContext, saveFrame */
+/* global animation, Panel, Recording, byId, readPalette, saveVideo, showContext, saveFrame */
 /* global keepDrawn */
 
-const stages = film.recordings.map((data) => new Stage(new Recording(data)));
+const panels = animation.recordings.map((data) => new Panel(new Recording(data)));
 const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
-const lastCycle = Math.max(...film.recordings.map(({ frames }) => frames.length)) - 1;
+const lastCycle = Math.max(...animation.recordings.map(({ frames }) => frames.length)) - 1;
 let timer = 0;
 let isRecording = false;
 
@@ -13,7 +13,7 @@ let isRecording = false;
 function goTo(cycle) {
   const palette = readPalette();
   const shown = Math.max(0, Math.min(lastCycle, cycle));
-  for (const stage of stages) stage.show(shown, palette);
+  for (const panel of panels) panel.show(shown, palette);
   scrub.value = String(shown);
   byId("cycle").textContent = `Cycle ${shown} of 0–${lastCycle}`;
 }
@@ -37,13 +37,13 @@ function stepBy(cycles) {
 // Arrays stand side by side if each can then be read.
 function layOut() {
   const arrays = byId("arrays");
-  const column = arrays.clientWidth / stages.length - 30;
-  const columns = stages.every(({ array }) => column >= Math.max(300, 0.7 * array.width))
-    ? stages.length
+  const column = arrays.clientWidth / panels.length - 30;
+  const columns = panels.every(({ array }) => column >= Math.max(300, 0.7 * array.width))
+    ? panels.length
     : 1;
   arrays.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
   const height = innerHeight - (arrays.getBoundingClientRect().top + scrollY) - 4;
-  for (const stage of stages) stage.resize(height);
+  for (const panel of panels) panel.resize(height);
   goTo(Number(scrub.value));
 }
 
@@ -54,7 +54,7 @@ async function toggleRecording() {
   byId("save-video").textContent = "Stop";
   // A long run goes faster, so that its video takes about a minute.
   const milliseconds = Math.max(40, Math.min(Number(speed.value), 60_000 / (lastCycle + 1)));
-  await saveVideo(stages, milliseconds, (cycle) => {
+  await saveVideo(panels, milliseconds, (cycle) => {
     if (isRecording) goTo(cycle);
     return isRecording && cycle <= lastCycle;
   });
@@ -68,10 +68,10 @@ function onKey(event) {
   const move = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[
     event.key
   ];
-  const stage = stages.find(({ canvas }) => canvas === event.target);
+  const panel = panels.find(({ canvas }) => canvas === event.target);
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.shiftKey && move) {
-    for (const each of stage ? [stage] : stages)
+    for (const each of panel ? [panel] : panels)
       each.choose({ row: each.chosen.row + move[0], col: each.chosen.col + move[1] });
   } else if (cycles !== undefined) stepBy(cycles);
   else if (event.key === " ") play(timer === 0);
@@ -79,28 +79,28 @@ function onKey(event) {
   event.preventDefault();
 }
 
-byId("arrays").append(...stages.map(({ element }) => element));
+byId("arrays").append(...panels.map(({ element }) => element));
 document.title = byId("title").textContent =
-  `${film.convolution ? "Convolution" : "GEMM"} on a ${film.rows}×${film.cols} systolic array`;
+  `${animation.convolution ? "Convolution" : "GEMM"} on a ${animation.rows}×${animation.cols} systolic array`;
 byId("subtitle").textContent =
-  `M×K inputs times K×N weights, with M = ${film.shape.m}, K = ${film.shape.k}, N = ${film.shape.n}. Each box is a PE, which does one multiply and add (a MAC) in a cycle.`;
-showContext("", film.notes);
+  `M×K inputs times K×N weights, with M = ${animation.shape.m}, K = ${animation.shape.k}, N = ${animation.shape.n}. Each box is a PE, which does one multiply and add (a MAC) in a cycle.`;
+showContext("", animation.notes);
 for (const entry of document.querySelectorAll(".of-convolution"))
-  entry.toggleAttribute("hidden", !film.convolution);
+  entry.toggleAttribute("hidden", !animation.convolution);
 scrub.max = String(lastCycle);
 scrub.oninput = () => stepBy(0);
 speed.onchange = () => play(timer !== 0);
 byId("back").onclick = () => stepBy(-1);
 byId("step").onclick = () => stepBy(1);
 byId("play").onclick = () => play(timer === 0);
-byId("save-frame").onclick = () => saveFrame(stages);
+byId("save-frame").onclick = () => saveFrame(panels);
 byId("save-video").onclick = toggleRecording;
 document.addEventListener("keydown", onKey);
 // A focused button would also take the space bar as a click, when it is released.
 document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 addEventListener("resize", () => matchMedia("print").matches || layOut());
 keepDrawn(layOut, () => {
-  for (const picture of stages.flatMap(({ matrices }) => matrices.all)) picture.resize();
+  for (const picture of panels.flatMap(({ matrices }) => matrices.all)) picture.resize();
   goTo(Number(scrub.value));
 });
 layOut();

@@ -1,5 +1,5 @@
 // The array in one cycle: its PEs, what is about to enter them, and what has just left.
-/* global colour, make, pictureFont, film */
+/* global colour, make, pictureFont, animation */
 /* exported readPalette, tintName, widestOf, sizeCanvas, ArrayPicture */
 
 /** @typedef {Record<string, string>} Palette */
@@ -63,7 +63,7 @@ class ArrayPicture {
   /** @param {Recording} recording */
   constructor(recording) {
     const { line } = ArrayPicture;
-    const isLarge = Math.max(film.rows, film.cols) > 8;
+    const isLarge = Math.max(animation.rows, animation.cols) > 8;
     this.font = `${isLarge ? "" : "bold "}14px ${pictureFont}`;
     const widest = (/** @type {number} */ register, font = this.font) => {
       const values = recording.frames.flatMap(({ pes }) =>
@@ -87,8 +87,8 @@ class ArrayPicture {
     this.upper = line / 2 + (isLarge ? 2 : 3); // from a PE's top to the middle of its first line
     this.left = line + 3 + this.ahead * this.feedWidth + this.gap;
     this.top = line + this.ahead * line + this.gap;
-    this.width = this.x(film.cols) - this.gap / 2 + 2;
-    this.height = this.y(film.rows) + 2 * line + 3;
+    this.width = this.x(animation.cols) - this.gap / 2 + 2;
+    this.height = this.y(animation.rows) + 2 * line + 3;
   }
 
   /** @param {number} col */
@@ -105,8 +105,8 @@ class ArrayPicture {
     const nearest = (/** @type {number} */ place, /** @type {number} */ count) =>
       Math.max(0, Math.min(count - 1, Math.floor(place)));
     return {
-      row: nearest((y - this.top) / (this.peHeight + this.gap), film.rows),
-      col: nearest((x - this.left) / (this.peWidth + this.gap), film.cols),
+      row: nearest((y - this.top) / (this.peHeight + this.gap), animation.rows),
+      col: nearest((x - this.left) / (this.peWidth + this.gap), animation.cols),
     };
   }
 
@@ -116,7 +116,8 @@ class ArrayPicture {
     this.#paintEdges(context, palette, cycle);
     this.#paintPes(context, palette, cycle);
     this.#paintArrows(context, palette, cycle);
-    if (this.recording.sumsStay && film.drains_directly) this.#paintDrains(context, palette, cycle);
+    if (this.recording.sumsStay && animation.drains_directly)
+      this.#paintDrains(context, palette, cycle);
     Object.assign(context, { strokeStyle: palette.chosen, lineWidth: 3 });
     context.strokeRect(
       this.x(chosen.col) - 1,
@@ -141,14 +142,14 @@ class ArrayPicture {
     };
     Object.assign(context, { textAlign: "center", font: `14px ${pictureFont}` });
     for (let step = 1; step <= ahead; ++step) {
-      for (let row = 0; row < film.rows; ++row)
+      for (let row = 0; row < animation.rows; ++row)
         write(
           recording.registers(row, 0, cycle + step).left,
           recording.left,
           this.left - this.gap - (step - 0.5) * this.feedWidth,
           this.y(row) + this.upper,
         );
-      for (let col = 0; col < film.cols; ++col)
+      for (let col = 0; col < animation.cols; ++col)
         write(
           recording.frames[cycle + step]?.top[col],
           recording.top,
@@ -156,12 +157,12 @@ class ArrayPicture {
           this.top - this.gap - (step - 0.5) * line,
         );
     }
-    for (let col = 0; col < film.cols; ++col)
+    for (let col = 0; col < animation.cols; ++col)
       write(
         recording.frames[cycle]?.bottom[col],
         "output",
         this.x(col) + this.peWidth / 2,
-        this.y(film.rows) + line / 2 + 1,
+        this.y(animation.rows) + line / 2 + 1,
       );
 
     const middle = (this.left + this.width) / 2;
@@ -169,7 +170,7 @@ class ArrayPicture {
     write(`${recording.top}s in`, recording.top, middle, line / 2);
     write("sums out", "output", middle, this.height - line / 2);
     context.save();
-    context.translate(line / 2, (this.top + this.y(film.rows) - this.gap) / 2);
+    context.translate(line / 2, (this.top + this.y(animation.rows) - this.gap) / 2);
     context.rotate(-Math.PI / 2);
     write(`${recording.left}s in`, recording.left, 0, 0);
     context.restore();
@@ -183,8 +184,8 @@ class ArrayPicture {
     const { recording, peWidth: width, peHeight: height, upper, font } = this;
     const { line, shadowFont } = ArrayPicture;
     const lower = height - upper + 1;
-    const pes = Array.from({ length: film.rows * film.cols }, (_, pe) => {
-      const [row, col] = [Math.floor(pe / film.cols), pe % film.cols];
+    const pes = Array.from({ length: animation.rows * animation.cols }, (_, pe) => {
+      const [row, col] = [Math.floor(pe / animation.cols), pe % animation.cols];
       return {
         held: recording.registers(row, col, cycle),
         x: this.x(col),
@@ -234,11 +235,11 @@ class ArrayPicture {
   /** With a direct drain, a finished sum has a wire from its PE to the bottom. @param {CanvasRenderingContext2D} context @param {Palette} palette @param {number} cycle */
   #paintDrains(context, palette, cycle) {
     Object.assign(context, { strokeStyle: palette.output, lineWidth: 2 }).beginPath();
-    for (let col = 0; col < film.cols; ++col) {
-      for (let row = 0; row < film.rows - 1; ++row) {
-        if (this.recording.macAt(row, col, cycle)?.k !== film.shape.k - 1) continue;
+    for (let col = 0; col < animation.cols; ++col) {
+      for (let row = 0; row < animation.rows - 1; ++row) {
+        if (this.recording.macAt(row, col, cycle)?.k !== animation.shape.k - 1) continue;
         const [x, y] = [this.x(col) + this.peWidth, this.y(row + 1) - this.gap - this.upper];
-        const floor = this.y(film.rows) - this.gap + 2;
+        const floor = this.y(animation.rows) - this.gap + 2;
         context.moveTo(x - 3, y);
         for (const [toX, toY] of [
           [x + this.gap / 2, y],
@@ -261,14 +262,14 @@ class ArrayPicture {
     const arrows = { line: [], input: [], weight: [], output: [] };
     const frame = recording.frames[cycle];
 
-    for (let col = 0; col < film.cols; ++col) {
+    for (let col = 0; col < animation.cols; ++col) {
       const preloading = recording.rowsPreloading(col, cycle);
-      for (let row = 0; row < film.rows; ++row) {
+      for (let row = 0; row < animation.rows; ++row) {
         const { left, other, sum, shadow } = recording.registers(row, col, cycle);
         const [x, y] = [this.x(col), this.y(row)];
         const comesDown = recording.sumsStay
           ? other !== null
-          : row < preloading && (film.overlap ? shadow : other) !== null;
+          : row < preloading && (animation.overlap ? shadow : other) !== null;
         const sumComesDown = recording.sumsStay
           ? shadow !== null && shadow === recording.registers(row - 1, col, cycle - 1).shadow
           : sum !== null;
@@ -287,7 +288,7 @@ class ArrayPicture {
       }
       arrows[(frame?.bottom[col] ?? null) === null ? "line" : "output"].push([
         this.x(col) + 0.4 * this.peWidth,
-        this.y(film.rows) - gap / 2,
+        this.y(animation.rows) - gap / 2,
         true,
       ]);
     }

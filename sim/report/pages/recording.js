@@ -1,16 +1,16 @@
 // One dataflow's frames, and what they mean. Nothing here draws.
 /* global pageData */
-/* exported film, matrixAxes, Recording */
+/* exported animation, matrixAxes, Recording */
 
 /** @typedef {number | null} Held a register's value, or null if it is not valid */
 /** @typedef {"input" | "weight" | "output"} OperandName */
 /** @typedef {Record<string, number>} Place an m, a k and an n */
 /** @typedef {{pes: Held[], top: Held[], bottom: Held[], bottom_word: number[], counts: Record<string, number>}} Frame */
-/** @typedef {{first: Place, size: Place, begins: number[]}} Fold see FilmFold in sim/run/film.h */
+/** @typedef {{first: Place, size: Place, begins: number[]}} Fold see FilmFold in sim/run/animation.h */
 /** @typedef {{along: Record<string, string>, left: OperandName, top: OperandName, stationary: OperandName, folds: Fold[], frames: Frame[]}} RecordingData */
 /** @typedef {{shape: number[], image: Held[][], pixels: number[]}} Convolution */
 /** @type {{rows: number, cols: number, overlap: boolean, drains_directly: boolean, phases: string[], notes: string[], shape: Place, input: number[][], weight: number[][], output: number[][], bias: number[][], output_steps: string[], convolution?: Convolution, recordings: RecordingData[]}} */
-const film = pageData();
+const animation = pageData();
 
 /** @type {Record<OperandName, string[]>} */
 const matrixAxes = { input: ["m", "k"], weight: ["k", "n"], output: ["m", "n"] };
@@ -45,15 +45,15 @@ class Recording {
   // For each sum: when each of its parts left the array, and its value in the scratchpad from then on.
   // A word's columns are lined up afterwards, so column c left cols - 1 - c cycles before the word did.
   #collectSums() {
-    const sums = film.output.map((row) =>
+    const sums = animation.output.map((row) =>
       row.map(() => /** @type {{cycle: number, value: number}[]} */ ([])),
     );
     this.frames.forEach(({ bottom_word: [row, first, lanes] }, collected) => {
       for (let col = 0; col < lanes; ++col) {
-        const cycle = collected - (film.cols - 1 - col);
+        const cycle = collected - (animation.cols - 1 - col);
         const [m, n] = this.along.cols === "n" ? [row, first + col] : [first + col, row];
         const parts = sums[m][n];
-        this.#leaving.set(cycle * film.cols + col, { m, n });
+        this.#leaving.set(cycle * animation.cols + col, { m, n });
         const value = (parts.at(-1)?.value ?? 0) + (this.frames[cycle].bottom[col] ?? 0);
         parts.push({ cycle, value: value | 0 }); // sums wrap around at 32 bits
       }
@@ -70,7 +70,7 @@ class Recording {
 
   /** @param {number} row @param {number} col @param {number} cycle */
   registers(row, col, cycle) {
-    const at = 4 * (row * film.cols + col);
+    const at = 4 * (row * animation.cols + col);
     const [left = null, other = null, sum = null, shadow = null] =
       this.frames[cycle]?.pes.slice(at, at + 4) ?? [];
     return { left, other, sum, shadow, mac: left !== null && other !== null };
@@ -78,14 +78,14 @@ class Recording {
 
   /** The fold whose values a PE holds. A word reaches it row + col cycles after it was fed. @param {number} row @param {number} col @param {number} cycle */
   foldIn(row, col, cycle) {
-    if (film.overlap) return Math.max(0, this.feeding[cycle - row - col] ?? 0);
+    if (animation.overlap) return Math.max(0, this.feeding[cycle - row - col] ?? 0);
     // Until a preload has reached a row, that row has the values of the fold before.
     return Math.max(0, this.started[cycle - (this.sumsStay ? 0 : row)] ?? 0);
   }
 
   /** The rows that a preload has reached in a column, which all take a value from above. @param {number} col @param {number} cycle */
   rowsPreloading(col, cycle) {
-    const entered = cycle - (film.overlap ? col : 0);
+    const entered = cycle - (animation.overlap ? col : 0);
     const fold = this.foldsAt(entered).find(({ phase }) => phase === "preload");
     return fold ? entered - fold.begins[0] + 1 : 0;
   }
@@ -110,7 +110,7 @@ class Recording {
       folds.unshift({
         ...fold,
         index,
-        phase: film.phases[fold.begins.findIndex((begin) => begin > cycle) - 1],
+        phase: animation.phases[fold.begins.findIndex((begin) => begin > cycle) - 1],
       });
     }
     return folds;
@@ -131,7 +131,7 @@ class Recording {
           drain: "the last values cross the array, and the finished sums leave at the bottom.",
         }
       : {
-          preload: film.overlap
+          preload: animation.overlap
             ? `${top} move down into the shadow registers, where they wait for their fold.`
             : `${top} move down into the PEs, where they stay for the whole fold.`,
           fill: `${left} enter from the left, each row a cycle late. No sum has reached the bottom yet.`,
@@ -143,7 +143,7 @@ class Recording {
 
   /** How the part of a sum that leaves a column is added to those of earlier folds. @param {number} col @param {number} cycle */
   addition(col, cycle) {
-    const at = this.sumsStay ? undefined : this.#leaving.get(cycle * film.cols + col);
+    const at = this.sumsStay ? undefined : this.#leaving.get(cycle * animation.cols + col);
     if (!at) return "";
     const [name, part] = [`output[${at.m}][${at.n}]`, this.frames[cycle].bottom[col]];
     const before = this.sumAt(at.m, at.n, cycle - 1).value;

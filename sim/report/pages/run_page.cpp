@@ -40,7 +40,7 @@ Json slowest_json(const Result& result) {
 
 std::string run_page(const Result& result, Json json, const Timeline& timeline) {
   Json data{{"name", result.plan.network.name},
-            {"header", header_text(result.experiment, result.plan.network)},
+            {"header", header_text(result)},
             {"metrics", metric_definitions()},
             {"grouping", grouping_names[grouping_within(result.layers(), most_chart_rows)]}};
   data["result"] = std::move(json);

@@ -33,7 +33,7 @@ function paintText(context, element) {
   }
 }
 
-/** In even pixels, as video needs. @param {Stage[]} shown */
+/** In even pixels, as video needs. @param {Panel[]} shown */
 function slideSize(shown) {
   const { width, height } = byId("arrays").getBoundingClientRect();
   const widest = Math.max(width, ...shown.map(({ array, scale }) => array.width * scale + 24));
@@ -43,7 +43,7 @@ function slideSize(shown) {
   };
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Stage[]} shown @param {{width: number, height: number}} size */
+/** @param {CanvasRenderingContext2D} context @param {Panel[]} shown @param {{width: number, height: number}} size */
 function paintSlide(context, shown, { width, height }) {
   const palette = readPalette();
   const origin = byId("arrays").getBoundingClientRect();
@@ -77,7 +77,7 @@ function paintSlide(context, shown, { width, height }) {
   });
 }
 
-/** @param {Stage[]} shown */
+/** @param {Panel[]} shown */
 function saveFrame(shown) {
   const [title, size] = [`${document.title}, cycle ${shown[0].cycle}`, slideSize(shown)];
   const context = new SvgContext(title, size.width, size.height);
@@ -87,7 +87,7 @@ function saveFrame(shown) {
 
 /**
  * Records the page while it plays, so this takes as long as the video does.
- * @param {Stage[]} shown @param {number} milliseconds for each cycle
+ * @param {Panel[]} shown @param {number} milliseconds for each cycle
  * @param {(cycle: number) => boolean} turnTo shows a cycle, and gives false to end the video
  */
 async function saveVideo(shown, milliseconds, turnTo) {

@@ -22,8 +22,9 @@ void Timeline::add(const CommandSpan& span) {
   add_to_union(layer.active, span.start, span.end);
   if (span.core > 0) return;
 
-  Lane& lane = layer.lanes[span.queue == Queue::load ? static_cast<std::size_t>(span.scratchpad)
-                                                     : 2 + static_cast<std::size_t>(span.queue)];
+  const Queue queue = span.queue == Queue::link ? Queue::store : span.queue;  // they share a lane
+  Lane& lane = layer.lanes[queue == Queue::load ? static_cast<std::size_t>(span.operand)
+                                                : 2 + static_cast<std::size_t>(queue)];
   if (lane.commands++ % lane.commands_per_bar != 0) {
     lane.bars.back().end = span.end;
     lane.bars.back().busy += span.end - span.start;

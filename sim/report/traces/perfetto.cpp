@@ -8,18 +8,19 @@
 namespace systolab {
 
 PerfettoWriter::PerfettoWriter(std::ostream& out, const std::vector<Layer>& layers,
-                               const Machine& machine)
-    : out_(out), clock_mhz_(machine.clock_mhz) {
+                               const Experiment& experiment)
+    : out_(out), clock_mhz_(experiment.machine.clock_mhz) {
   for (const Layer& layer : layers)
     names_.push_back(
         nlohmann::json(layer.name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   out_ << R"({"displayTimeUnit":"ns","traceEvents":[)";
-  for (Count core = 0; core < machine.cores; ++core) {
+  for (Count core = 0; core < experiment.machine.cores; ++core) {
     out_ << (core > 0 ? ",\n" : "\n")
          << fmt::format(
                 R"({{"ph":"M","pid":{},"name":"process_name","args":{{"name":"core {}"}}}})",
                 core + 1, core);
     for (std::size_t queue = 0; queue < queue_names.items.size(); ++queue) {
+      if (static_cast<Queue>(queue) == Queue::link && experiment.chips == 1) continue;
       out_ << ",\n"
            << fmt::format(
                   R"({{"ph":"M","pid":{},"tid":{},"name":"thread_name","args":{{"name":"{}"}}}})",
@@ -35,10 +36,10 @@ void PerfettoWriter::add(const CommandSpan& span) {
     return std::round(static_cast<double>(cycle) * 1000 / clock_mhz_);
   };
   const double start = nanoseconds(span.start);
-  const std::string transfer =
-      span.far_end != nullptr ? fmt::format(R"(,"scratchpad":"{}","bytes":{})",
-                                            operand_names[span.scratchpad], span.far_end->bytes())
-                              : "";
+  std::string transfer;
+  if (span.far_end != nullptr)
+    transfer = fmt::format(R"(,"scratchpad":"{}")", operand_names[span.operand]);
+  if (span.bytes > 0) transfer += fmt::format(R"(,"bytes":{})", span.bytes);
   out_
       << ",\n"
       << fmt::format(

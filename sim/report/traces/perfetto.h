@@ -3,15 +3,15 @@
 
 #include <ostream>
 
-#include "models/spec/machine.h"
 #include "models/spec/trace.h"
+#include "sim/experiment/experiment.h"
 #include "sim/workload/network.h"
 
 namespace systolab {
 
 class PerfettoWriter {
  public:
-  PerfettoWriter(std::ostream& out, const std::vector<Layer>& layers, const Machine& machine);
+  PerfettoWriter(std::ostream& out, const std::vector<Layer>& layers, const Experiment& experiment);
 
   void add(const CommandSpan& span);
   void finish();

@@ -11,7 +11,7 @@ void multiply_by_head(Builder& builder, const View& left, const View& right, con
                       std::optional<float> multiplier) {
   MatrixOp op;
   op.size[Loop::group] = left.shape[0];
-  op.size[Loop::batch] = left.shape[1];
+  op.size[Loop::outer_m] = left.shape[1];
   op.size[Loop::width] = op.slides[2].size = left.shape[2];
   op.size[Loop::channel] = left.shape[3];
   op.size[Loop::filter] = result.shape[3];
@@ -20,9 +20,9 @@ void multiply_by_head(Builder& builder, const View& left, const View& right, con
     for (std::size_t axis = 0; axis < loops.size(); ++axis)
       op.operands[operand].strides[loops[axis]] = view.strides[axis];
   };
-  bind(Operand::input, left, {Loop::group, Loop::batch, Loop::width, Loop::channel});
+  bind(Operand::input, left, {Loop::group, Loop::outer_m, Loop::width, Loop::channel});
   bind(Operand::weight, right, {Loop::group, Loop::channel, Loop::filter});
-  bind(Operand::output, result, {Loop::group, Loop::batch, Loop::width, Loop::filter});
+  bind(Operand::output, result, {Loop::group, Loop::outer_m, Loop::width, Loop::filter});
   op.multiplier = multiplier;
   builder.add(std::move(op));
 }

@@ -49,7 +49,7 @@ void note_channels(Builder& builder, const View& view, Count axis) {
 
 // Its rows run along at most four axes, which become the loops of M.
 void set_rows(MatrixOp& op, const View& left, const View& result) {
-  constexpr std::array loops{Loop::batch, Loop::depth, Loop::height, Loop::width};
+  constexpr std::array loops{Loop::outer_m, Loop::depth, Loop::height, Loop::width};
   for (std::size_t axis = 0; axis + 1 < left.shape.size(); ++axis) {
     op.size[loops[axis]] = left.shape[axis];
     if (axis > 0) op.slides[axis - 1].size = left.shape[axis];
@@ -154,16 +154,16 @@ View convolution(Builder& builder, const View& input, const View& weights, const
   op.operands = {{access_to<Box>(input), access_to<Box>(weights), access_to<Box>(result)}};
   auto& [in, weight, out] = op.operands.items;
   op.size[Loop::group] = groups;
-  op.size[Loop::batch] = shape[0];
+  op.size[Loop::outer_m] = shape[0];
   op.size[Loop::channel] = weights.shape[1];
   op.size[Loop::filter] = weights.shape[0] / groups;
-  in.strides[Loop::batch] = input.strides[0];
+  in.strides[Loop::outer_m] = input.strides[0];
   in.strides[Loop::channel] = input.strides[1];
   in.strides[Loop::group] = input.strides[1] * op.size[Loop::channel];
   weight.strides[Loop::filter] = weights.strides[0];
   weight.strides[Loop::channel] = weights.strides[1];
   weight.strides[Loop::group] = weights.strides[0] * op.size[Loop::filter];
-  out.strides[Loop::batch] = result.strides[0];
+  out.strides[Loop::outer_m] = result.strides[0];
   out.strides[Loop::filter] = result.strides[1];
   out.strides[Loop::group] = result.strides[1] * op.size[Loop::filter];
   for (std::size_t axis = 0; axis < kernel.size(); ++axis) {
@@ -180,8 +180,8 @@ View convolution(Builder& builder, const View& input, const View& weights, const
   return result;
 }
 
-Reach col2im_reach(const KernelAxis& kernel, Count pixels, Count outputs, Count lane_step) {
-  return tap_reach(pixels, outputs, [&](Count output, std::vector<Reach::Tap>& sources) {
+IndexMap col2im_map(const KernelAxis& kernel, Count pixels, Count outputs, Count lane_step) {
+  return tap_map(pixels, outputs, [&](Count output, std::vector<IndexMap::Tap>& sources) {
     for (Count tap = 0; tap < kernel.size; ++tap) {
       const Count at = output + kernel.pad_before - tap * kernel.dilation;
       if (at >= 0 && at % kernel.stride == 0 && at / kernel.stride < pixels)
@@ -231,7 +231,7 @@ View transposed_convolution(Builder& builder, const View& input, const View& wei
   builder.add(std::move(op));
 
   Shape shape{input.shape[0], filters};
-  std::vector<Reach> reaches{{Reach::Kind::same, shape[0]}};
+  std::vector<IndexMap> maps{{IndexMap::Kind::same, shape[0]}};
   Count lane_step = taps;
   for (std::size_t axis = 0; axis < kernel.size(); ++axis) {
     const KernelAxis& along = kernel[axis];
@@ -242,10 +242,10 @@ View transposed_convolution(Builder& builder, const View& input, const View& wei
       throw InputError("the padding leaves no output; use less");
     shape.push_back(outputs);
     lane_step /= along.size;
-    reaches.push_back(col2im_reach(along, size, outputs, lane_step));
+    maps.push_back(col2im_map(along, size, outputs, lane_step));
   }
-  reaches.push_back({Reach::Kind::same, filters});
-  reaches.push_back({Reach::Kind::lanes, taps});
+  maps.push_back({IndexMap::Kind::same, filters});
+  maps.push_back({IndexMap::Kind::lanes, taps});
 
   View result = builder.activation(shape, 1);
   View target = permute(result, order);
@@ -253,7 +253,7 @@ View transposed_convolution(Builder& builder, const View& input, const View& wei
   target.strides.push_back(0);
   columns_shape.back() = filters;
   columns_shape.push_back(taps);
-  std::vector<VectorInput> inputs{{dense_view(columns.tensor, columns_shape), reaches}};
+  std::vector<VectorInput> inputs{{dense_view(columns.tensor, columns_shape), maps}};
   if (bias) {
     builder.count_biases(*bias);
     inputs.push_back(aligned_input(reshape(builder, *bias, {filters, 1}), target.shape));

@@ -34,7 +34,7 @@ View convolution(Builder& builder, const View& input, const View& weights, const
 
 // Along one axis, the pixels and taps whose products fall on each output. Taps are `lane_step`
 // apart.
-Reach col2im_reach(const KernelAxis& kernel, Count pixels, Count outputs, Count lane_step);
+IndexMap col2im_map(const KernelAxis& kernel, Count pixels, Count outputs, Count lane_step);
 
 // Weights are (channels, filters / groups, kernel...). A GEMM on the input's pixels, then col2im,
 // so no zeros are inserted. The kernel's padding crops the output.

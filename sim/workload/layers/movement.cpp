@@ -76,13 +76,13 @@ View shuffle_channels(Builder& builder, const View& input, Count groups) {
   return result;
 }
 
-View resample(Builder& builder, const View& input, const std::vector<std::optional<Reach>>& reaches,
+View resample(Builder& builder, const View& input, const std::vector<std::optional<IndexMap>>& maps,
               double padding) {
   VectorInput source{input, {}};
   Shape shape = input.shape;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    source.reaches.push_back(reaches[axis].value_or(Reach{Reach::Kind::same, shape[axis]}));
-    if (const auto& taps = source.reaches.back().taps) shape[axis] = std::ssize(*taps);
+    source.maps.push_back(maps[axis].value_or(IndexMap{IndexMap::Kind::same, shape[axis]}));
+    if (const auto& taps = source.maps.back().taps) shape[axis] = std::ssize(*taps);
   }
   const int channel_axis = builder.channel_axis(input);
   View result = result_like(builder, input, shape, channel_axis);
@@ -90,8 +90,8 @@ View resample(Builder& builder, const View& input, const std::vector<std::option
   return result;
 }
 
-Reach pick(Count size, const std::vector<Count>& indices) {
-  return tap_reach(size, std::ssize(indices), [&](Count output, std::vector<Reach::Tap>& taps) {
+IndexMap pick(Count size, const std::vector<Count>& indices) {
+  return tap_map(size, std::ssize(indices), [&](Count output, std::vector<IndexMap::Tap>& taps) {
     taps.push_back({indices[output]});
   });
 }

@@ -19,10 +19,10 @@ View concat(Builder& builder, const std::vector<View>& inputs, Count axis);
 View shuffle_channels(Builder& builder, const View& input, Count groups);
 
 // Along each axis that has any, output position i takes the weighted sum of its taps.
-View resample(Builder& builder, const View& input, const std::vector<std::optional<Reach>>& reaches,
+View resample(Builder& builder, const View& input, const std::vector<std::optional<IndexMap>>& maps,
               double padding = 0);
 // The positions at `indices`, or the padding.
-Reach pick(Count size, const std::vector<Count>& indices);
+IndexMap pick(Count size, const std::vector<Count>& indices);
 
 // The rows of `table` that `indices` name. The host looks them up, and the machine reads them.
 View embedding(Builder& builder, const View& table, const View& indices);

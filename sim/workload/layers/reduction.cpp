@@ -7,7 +7,7 @@ namespace {
 
 VectorInput in_place(const View& input) {
   VectorInput source{input, {}};
-  for (const Count size : input.shape) source.reaches.push_back({Reach::Kind::same, size});
+  for (const Count size : input.shape) source.maps.push_back({IndexMap::Kind::same, size});
   return source;
 }
 
@@ -52,15 +52,15 @@ View pool(Builder& builder, const View& input, const Pooling& pooling) {
     shape[axis] = window.outputs(size, pooling.rounds_up);
     global = global && window.size == size && window.span() == size &&
              window.pad_before + window.pad_after == 0;
-    source.reaches[axis] =
-        tap_reach(size, shape[axis], [&](Count output, std::vector<Reach::Tap>& taps) {
+    source.maps[axis] =
+        tap_map(size, shape[axis], [&](Count output, std::vector<IndexMap::Tap>& taps) {
           for (Count tap = 0; tap < window.size; ++tap) {
             const Count at = output * window.stride + tap * window.dilation - window.pad_before;
             if (at >= 0 && at < size) {
               taps.push_back({at});
             } else if (pooling.counts_padding &&
                        (pooling.counts_overhang || at < size + window.pad_after)) {
-              taps.push_back({Reach::padding});
+              taps.push_back({IndexMap::padding});
             }
           }
           if (taps.empty())
@@ -75,7 +75,7 @@ View reduce(Builder& builder, const View& input, Stencil::Combine combine, const
   VectorInput source = in_place(input);
   Shape shape = input.shape;
   for (const Count axis : axes) {
-    source.reaches[axis].kind = Reach::Kind::whole;
+    source.maps[axis].kind = IndexMap::Kind::whole;
     shape[axis] = 1;
   }
   return add_stencil(builder, source, combine, shape, builder.channel_axis(input));
@@ -94,9 +94,8 @@ View along_rows(Builder& builder, const View& input, const VectorFunction& funct
   }
   order.insert(order.end(), axes.begin(), axes.end());
   std::vector<VectorInput> inputs{in_place(permute(input, order))};
-  for (auto reach = inputs[0].reaches.end() - std::ssize(axes); reach != inputs[0].reaches.end();
-       ++reach)
-    reach->kind = Reach::Kind::whole;
+  for (auto map = inputs[0].maps.end() - std::ssize(axes); map != inputs[0].maps.end(); ++map)
+    map->kind = IndexMap::Kind::whole;
   for (const View& view : affine)
     inputs.push_back(
         aligned_input(permute(broadcast(view, input.shape), order), inputs[0].view.shape));
@@ -110,8 +109,8 @@ View local_response_norm(Builder& builder, const View& input, Count size, LocalR
   if (size < 1) throw InputError("its size must be at least 1");
   VectorInput source = in_place(input);
   const Count channels = input.shape[1];
-  source.reaches[1] =
-      tap_reach(channels, channels, [&](Count channel, std::vector<Reach::Tap>& taps) {
+  source.maps[1] =
+      tap_map(channels, channels, [&](Count channel, std::vector<IndexMap::Tap>& taps) {
         for (Count at = std::max<Count>(0, channel - (size - 1) / 2);
              at <= std::min(channels - 1, channel + size / 2); ++at)
           taps.push_back({at});

@@ -36,15 +36,15 @@ View resize(Builder& builder, const View& input, const Resizing& resizing) {
     throw InputError("shape {} cannot be resized to {}", shape_text(input.shape),
                      shape_text(resizing.shape));
   }
-  std::vector<std::optional<Reach>> reaches(input.shape.size());
-  for (std::size_t axis = 0; axis < reaches.size(); ++axis) {
+  std::vector<std::optional<IndexMap>> maps(input.shape.size());
+  for (std::size_t axis = 0; axis < maps.size(); ++axis) {
     const Count size = input.shape[axis];
     const auto inputs = static_cast<float>(size);
     const auto outputs = static_cast<float>(resizing.shape[axis]);
     const float scale = resizing.scales.empty() ? outputs / inputs : resizing.scales[axis];
     if (scale == 1) continue;
-    reaches[axis] =
-        tap_reach(size, resizing.shape[axis], [&](Count output, std::vector<Reach::Tap>& taps) {
+    maps[axis] =
+        tap_map(size, resizing.shape[axis], [&](Count output, std::vector<IndexMap::Tap>& taps) {
           const double position =
               source_of(resizing.coordinates, static_cast<float>(output), scale, inputs, outputs);
           const auto inside = [&](Count index) { return std::clamp<Count>(index, 0, size - 1); };
@@ -64,10 +64,10 @@ View resize(Builder& builder, const View& input, const Resizing& resizing) {
                                                            : cubic(distance, resizing.cubic_a))});
             total += taps.back().weight;
           }
-          for (Reach::Tap& tap : taps) tap.weight /= total;
+          for (IndexMap::Tap& tap : taps) tap.weight /= total;
         });
   }
-  View result = resample(builder, input, reaches);
+  View result = resample(builder, input, maps);
   if (resizing.mode != "nearest") builder.tensor(result).quantisation.reset();
   return result;
 }

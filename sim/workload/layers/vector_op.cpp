@@ -6,31 +6,31 @@ VectorInput aligned_input(const View& view, const Shape& shape) {
   VectorInput input{broadcast(view, shape), {}};
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     const bool repeats = input.view.strides[axis] == 0;
-    input.reaches.push_back(repeats ? Reach{Reach::Kind::broadcast, 1}
-                                    : Reach{Reach::Kind::same, shape[axis]});
+    input.maps.push_back(repeats ? IndexMap{IndexMap::Kind::broadcast, 1}
+                                 : IndexMap{IndexMap::Kind::same, shape[axis]});
   }
   return input;
 }
 
-Reach tap_reach(Count size, Count outputs,
-                const std::function<void(Count, std::vector<Reach::Tap>&)>& fill) {
+IndexMap tap_map(Count size, Count outputs,
+                 const std::function<void(Count, std::vector<IndexMap::Tap>&)>& fill) {
   constexpr Count most_taps = Count{1} << 24;
-  auto taps = std::make_shared<Reach::Taps>();
+  auto taps = std::make_shared<IndexMap::Taps>();
   for (Count output = 0, total = 0; output < outputs; ++output) {
     fill(output, taps->emplace_back());
     total += std::max<Count>(1, std::ssize(taps->back()));
     if (std::max(total, outputs) > most_taps)
       throw InputError("its windows are past the limit of 2^24 positions along one axis");
   }
-  return {Reach::Kind::taps, size, std::move(taps)};
+  return {IndexMap::Kind::taps, size, std::move(taps)};
 }
 
 VectorOp make_vector_op(VectorFunction function, const std::vector<VectorInput>& inputs,
                         const View& output, int innermost, Clamp clamp) {
   const auto is_plain = [&](int axis) {
     return output.shape[axis] == 1 && std::ranges::all_of(inputs, [&](const VectorInput& input) {
-             return input.reaches[axis].kind != Reach::Kind::taps &&
-                    input.reaches[axis].kind != Reach::Kind::lanes && input.reaches[axis].size == 1;
+             return input.maps[axis].kind != IndexMap::Kind::taps &&
+                    input.maps[axis].kind != IndexMap::Kind::lanes && input.maps[axis].size == 1;
            });
   };
   std::vector<int> axes;
@@ -51,13 +51,13 @@ VectorOp make_vector_op(VectorFunction function, const std::vector<VectorInput>&
     op.output.strides.push_back(output.strides[axis]);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       op.inputs[i].access.strides.push_back(inputs[i].view.strides[axis]);
-      op.inputs[i].reaches.push_back(inputs[i].reaches[axis]);
+      op.inputs[i].maps.push_back(inputs[i].maps[axis]);
     }
   }
   if (axes.empty()) {  // a single element
     op.size = op.output.strides = {1};
     for (VectorOp::Input& input : op.inputs)
-      input = {{input.access.tensor, input.access.offset, {1}}, {Reach{}}};
+      input = {{input.access.tensor, input.access.offset, {1}}, {IndexMap{}}};
   }
   return op;
 }

@@ -1,9 +1,9 @@
 #include "sim/workload/onnx/absent_weights.h"
 
-#include <fnmatch.h>
-
 #include <boost/algorithm/string.hpp>
 #include <set>
+
+#include "sim/os/paths.h"
 
 namespace systolab::onnx_import {
 namespace {
@@ -125,8 +125,7 @@ NameSet named_by(const Node* key, const std::vector<const Declaration*>& inputs)
   for (const Node& pattern : key->is_list() ? key->items : std::vector{*key}) {
     Names others;
     for (const Declaration* input : inputs) {
-      if (input->name == pattern.as_text() ||
-          fnmatch(pattern.text.c_str(), input->name.c_str(), 0) == 0) {
+      if (input->name == pattern.as_text() || os::matches_pattern(input->name, pattern.text)) {
         names.insert(input->name);
       } else {
         others.emplace_back(input->name);

@@ -84,7 +84,7 @@ void read_cumulative_sum(Context& node) {
   const Count size = input.shape[axis];
   const Count skipped = node.flag("exclusive") ? 1 : 0;
   const bool backwards = node.flag("reverse");
-  const Reach reach = tap_reach(size, size, [&](Count output, std::vector<Reach::Tap>& taps) {
+  const IndexMap map = tap_map(size, size, [&](Count output, std::vector<IndexMap::Tap>& taps) {
     for (Count at = backwards ? output + skipped : 0;
          at < (backwards ? size : output + 1 - skipped); ++at)
       taps.push_back({at});
@@ -95,15 +95,15 @@ void read_cumulative_sum(Context& node) {
                         [=, inner = row_major_strides(input.shape)[axis]](const auto& arrays) {
                           std::vector<double> sums(arrays[0].size());
                           for (Count i = 0; i < std::ssize(sums); ++i) {
-                            for (const Reach::Tap& tap : (*reach.taps)[i / inner % size])
+                            for (const IndexMap::Tap& tap : (*map.taps)[i / inner % size])
                               sums[i] += arrays[0][i + (tap.index - i / inner % size) * inner];
                           }
                           return sums;
                         }));
   }
-  std::vector<std::optional<Reach>> reaches(input.shape.size());
-  reaches[axis] = reach;
-  const View result = resample(node.graph, input, reaches);
+  std::vector<std::optional<IndexMap>> maps(input.shape.size());
+  maps[axis] = map;
+  const View result = resample(node.graph, input, maps);
   node.graph.tensor(result).quantisation.reset();
   node.give(result);
 }

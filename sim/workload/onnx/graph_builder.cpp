@@ -153,12 +153,12 @@ View GraphBuilder::picked(const View& view,
                           const std::vector<std::optional<std::vector<Count>>>& indices,
                           double padding) {
   if (!is_constant(view)) {
-    std::vector<std::optional<Reach>> reaches;
+    std::vector<std::optional<IndexMap>> maps;
     for (std::size_t axis = 0; axis < indices.size(); ++axis) {
-      reaches.push_back(indices[axis] ? std::optional(pick(view.shape[axis], *indices[axis]))
-                                      : std::nullopt);
+      maps.push_back(indices[axis] ? std::optional(pick(view.shape[axis], *indices[axis]))
+                                   : std::nullopt);
     }
-    return resample(*this, view, reaches, padding);
+    return resample(*this, view, maps, padding);
   }
   View result = view;
   for (Count axis = 0; axis < std::ssize(indices); ++axis) {
@@ -172,8 +172,9 @@ View GraphBuilder::picked(const View& view,
       for (Count part = 0; part < outer; ++part) {
         for (const Count index : chosen) {
           for (Count i = 0; i < inner; ++i)
-            values.push_back(
-                index == Reach::padding ? padding : arrays[0][(part * size + index) * inner + i]);
+            values.push_back(index == IndexMap::padding
+                                 ? padding
+                                 : arrays[0][(part * size + index) * inner + i]);
         }
       }
       return values;

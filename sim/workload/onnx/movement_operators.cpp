@@ -164,7 +164,7 @@ void read_pad(Context& node) {
       const Count left = size - first - std::max<Count>(0, -pads[i + axes.size()]);
       const Count at = output - pads[i] - first;
       if (at >= 0 && at < left) return first + at;
-      if (mode == "constant" || left <= 0) return Reach::padding;
+      if (mode == "constant" || left <= 0) return IndexMap::padding;
       if (mode == "edge" || left == 1) return first + std::clamp<Count>(at, 0, left - 1);
       if (mode == "wrap") return first + (at % left + left) % left;
       const Count phase = std::abs(at) % (2 * left - 2);

@@ -1,0 +1,161 @@
+// The interface behind which arrays are, and the array that has a module for each PE.
+#include "models/dataflow/array_model.h"
+
+#include "models/accelerator.h"
+#include "models/dataflow/systolic/systolic_model.h"
+#include "models/dram/dram.h"
+#include "sim/compiler/stream/command_stream.h"
+#include "sim/run/check_array.h"
+#include "sim/run/kernel_context.h"
+#include "tests/support/support.h"
+
+namespace systolab::test {
+namespace {
+
+// `ws` with one thing wrong.
+struct Faulty : ArrayModel {
+  struct Stuck : ClockedArray {
+    bool can_start(const Fold&) const override { return false; }
+    void start(Fold&) override {}
+    void clock() override {}
+  };
+  // It ends each fold at once, and so gives no sums.
+  struct Idle : Stuck {
+    void start(Fold& fold) override {
+      fold.release(Operand::input);
+      fold.release(Operand::weight);
+      fold.finish();
+    }
+  };
+
+  explicit Faulty(std::string what) : fault(std::move(what)) {}
+  std::string fault;
+  const ArrayModel& ws = *dataflow_named("ws");
+
+  std::string_view name() const override { return "faulty"; }
+  std::string description() const override { return ""; }
+  std::string interval_formula(const ArrayConfig&) const override { return ""; }
+  FoldShape fold(const ArrayConfig& array) const override {
+    FoldShape shape = ws.fold(array);
+    if (fault == "fill") ++shape.fill;
+    if (fault == "lanes") ++shape.lanes[Dim::k];
+    return shape;
+  }
+  Count interval(const ArrayConfig& array, Count words, Count next) const override {
+    return fault == "interval" ? words : ws.interval(array, words, next);
+  }
+  ArrayCounters activity(const ArrayConfig& array, const GemmShape& gemm) const override {
+    ArrayCounters counts = ws.activity(array, gemm);
+    if (fault == "hops") ++counts.hops[Operand::weight];
+    return counts;
+  }
+  ArrayParts parts(const ArrayConfig& array, const PerOperand<Count>& bits) const override {
+    return ws.parts(array, bits);
+  }
+  std::unique_ptr<ClockedArray> clocked(const ArrayConfig& array) const override {
+    if (fault == "stuck") return std::make_unique<Stuck>();
+    if (fault == "outputs") return std::make_unique<Idle>();
+    return fault == "laws alone" ? nullptr : ws.clocked(array);
+  }
+};
+
+// The plan's commands, but a Compute no longer claims its input slot. It still waits for its own
+// Loads, and the next tile's Load is held back only until that Compute has read its weights.
+struct Careless : CommandSource {
+  explicit Careless(const Plan& plan) : stream(plan) {}
+
+  const Command* next() override {
+    const Command* own = stream.next();
+    if (own == nullptr) return nullptr;
+    command = *own;
+    if (auto* compute = std::get_if<Compute>(&command.action)) {
+      compute->slots[Operand::input].bytes = 0;
+      command.awaits[Milestone::load_done] = loads;
+      ++computes;
+    } else if (std::holds_alternative<Load>(command.action)) {
+      command.awaits[Milestone::weight_read] = computes;
+      ++loads;
+    }
+    return &command;
+  }
+
+  CommandStream stream;
+  Command command;
+  Count loads = 0, computes = 0;
+};
+
+template <class Commands>
+std::vector<double> outputs_with(const std::string& detail) {
+  const Experiment experiment = settings_of(R"(
+    array: 2x2
+    dram: ideal
+    mapping: {double_buffering: false, layers: {g: {tile: {m: 2}}}}
+    workload: [{name: g, type: gemm, m: 4, k: 2, n: 1, weights: [[1], [10]]}]
+  )",
+                                            {"detail=" + detail})
+                                    .resolve();
+  const Plan plan = plan_for(experiment, network_for(experiment, {}));
+  const std::vector<Feed> inputs{
+      {"", "inputs", NdArray{{'i', 1}, {4, 2}, {1, 2, 3, 4, 5, 6, 7, 8}}}};
+  Host host(plan, experiment, inputs);
+
+  const KernelContext context;
+  const Clock clock{sc_core::sc_time::from_value(1000)};
+  Accelerator core("core", clock, experiment.machine, plan.scratchpad_bytes, true);
+  Dram dram("dram", clock, 1000, experiment.machine.dram, plan.dram_bytes, true);
+  core.dram().bind(dram.socket);
+  host.load(dram.contents(), 0);
+  Commands commands(plan);
+  Ledger ledger(1);
+  core.start(commands, ledger);
+  sc_core::sc_start();
+  REQUIRE(core.finished());
+  host.unload(dram.contents(), 0);
+  return host.outputs[0].values();
+}
+
+}  // namespace
+
+TEST_CASE("the systolic dataflows pass the check that a user's array gets") {
+  for (const Dataflow dataflow : systolic_dataflows())
+    CHECK(check_against_plain_loops(dataflow, 60).empty());
+}
+
+TEST_CASE("that check names what is wrong with an array") {
+  const auto [fault, says] =
+      GENERATE(table<std::string, std::string>({{"fill", "the number of cycles is"},
+                                                {"interval", "the number of cycles"},
+                                                {"hops", "hops[weight] is"},
+                                                {"lanes", "multiply to rows x cols"},
+                                                {"outputs", "outputs are not those of plain loops"},
+                                                {"stuck", "a fold has not ended"},
+                                                {"laws alone", "no clocked array"}}));
+  const Faulty model(fault);
+  CHECK_THAT(check_against_plain_loops(&model, 20), Contains(says) && Contains("array: {rows:"));
+}
+
+TEST_CASE("no two arrays can have one name") {
+  struct Second : Faulty {
+    using Faulty::Faulty;
+    std::string_view name() const override { return "ws"; }
+  };
+  CHECK_THROWS_WITH(register_array(std::make_unique<Second>("")), Contains("have the name ws"));
+}
+
+TEST_CASE("a Load that overwrites a live slot gives the PEs wrong inputs") {
+  const std::vector<double> right{21, 43, 65, 87};
+  CHECK(outputs_with<CommandStream>("pe") == right);
+  // The first tile's inputs are replaced by the second's before they have entered the array.
+  CHECK(outputs_with<Careless>("pe") == std::vector<double>{65, 87, 65, 87});
+  // The event level has taken its operands before the first cycle, and cannot see that.
+  CHECK(outputs_with<Careless>("event") == right);
+}
+
+TEST_CASE("what a module for each PE cannot do is refused") {
+  CHECK_THROWS_WITH(run_yaml("{detail: pe, array: 33x32}"),
+                    Contains("1056 PEs are past the limit of 1024"));
+  CHECK_THROWS_WITH(run_yaml("{detail: pe, array: 4x4, sparsity: '2:4'}"),
+                    Contains("use `register`"));
+}
+
+}  // namespace systolab::test
