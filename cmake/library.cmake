@@ -6,6 +6,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds -Wno-maybe-uninitialized)
 endif()
 
+# Boost 1.74 does not know that libc++ has dropped std::unary_function.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  add_compile_definitions(BOOST_NO_CXX98_FUNCTION_BASE=)
+endif()
+
 # systolab_library(NAME FOLDERS... [PUBLIC ...] [PRIVATE ...]): the sources in the folders become the
 # target systolab_NAME, which links only what it may use.
 function(systolab_library name)

@@ -1,7 +1,5 @@
 #include "models/array/array_unit.h"
 
-#include "models/dataflow/laws.h"
-
 namespace systolab {
 
 ArrayUnit::ArrayUnit(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
@@ -14,11 +12,12 @@ ArrayUnit::ArrayUnit(const sc_core::sc_module_name& name, Clock clock, const Mac
 
 void ArrayUnit::issue(const Compute& compute, Counters& counters) {
   ++counters.tiles;
-  const FoldLaws laws(compute.mode.dataflow, config_);
+  if (!laws_ || &laws_->model != compute.mode.dataflow)
+    laws_.emplace(compute.mode.dataflow, config_);
   compute.for_each_shape([&](const GemmShape& gemm, Count gemms, Count /*packed*/) {
-    laws.add_cycles(gemm, gemms, counters.unhindered);
+    laws_->add_cycles(gemm, gemms, counters.unhindered);
   });
-  run(compute, counters);
+  run(compute, *laws_, counters);
 }
 
 void ArrayUnit::report(Milestone milestone, Count cycle) {

@@ -8,7 +8,7 @@
 #include <tlm_utils/peq_with_get.h>
 
 #include "models/control/interfaces.h"
-#include "models/spec/machine.h"
+#include "models/dataflow/laws.h"
 #include "models/spec/trace.h"
 
 namespace systolab {
@@ -26,7 +26,7 @@ class ArrayUnit : public sc_core::sc_module, public Unit<Compute> {
             const MemoryContents& memories);
 
   // Runs the Compute's folds after those that it already has, and counts their activity.
-  virtual void run(const Compute& compute, Counters& counters) = 0;
+  virtual void run(const Compute& compute, const FoldLaws& laws, Counters& counters) = 0;
 
   // Tells the controller at the start of `cycle`.
   void report(Milestone milestone, Count cycle);
@@ -39,6 +39,7 @@ class ArrayUnit : public sc_core::sc_module, public Unit<Compute> {
   SC_HAS_PROCESS(ArrayUnit);
   void deliver_reports();
 
+  std::optional<FoldLaws> laws_;  // of the latest Compute
   tlm_utils::peq_with_get<const Milestone> reports_{"reports"};
 };
 

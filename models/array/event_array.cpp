@@ -5,8 +5,7 @@
 
 namespace systolab {
 
-void EventArray::run(const Compute& compute, Counters& counters) {
-  const FoldLaws laws(compute.mode.dataflow, config_);
+void EventArray::run(const Compute& compute, const FoldLaws& laws, Counters& counters) {
   count_useful_work(compute, laws, memories_, counters.array);
   compute.for_each_shape([&](const GemmShape& gemm, Count gemms, Count /*packed*/) {
     const Count words = laws.words(gemm);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "models/array/array_unit.h"
-#include "models/dataflow/laws.h"
 
 namespace systolab {
 
@@ -18,7 +17,7 @@ class EventArray : public ArrayUnit {
     Count start, words, end;
   };
 
-  void run(const Compute& compute, Counters& counters) override;
+  void run(const Compute& compute, const FoldLaws& laws, Counters& counters) override;
   void compute_values(const Compute& compute, const FoldLaws& laws, Count& overflows);
 
   std::optional<LastFold> last_;

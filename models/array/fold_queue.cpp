@@ -7,10 +7,10 @@ void FoldQueue::add(const Compute& compute, Counters& counters) {
 }
 
 Fold& FoldQueue::start_next() {
-  Fold& fold = in_array_.emplace_back(waiting_.front());
+  Fold& fold = in_array_.emplace_back(std::move(waiting_.front()));
   ++fold.counters().folds;
   const RunningGemm& whole = fold.whole();
-  if (std::optional<Fold> after = fold.next(largest_fold(fold.compute()))) {
+  if (std::optional<Fold> after = fold.next()) {
     waiting_.front() = std::move(*after);
   } else if (!whole.is_last) {
     waiting_.front() = first_fold(fold.compute(), whole.number + 1, whole.counters);
@@ -20,20 +20,14 @@ Fold& FoldQueue::start_next() {
   return fold;
 }
 
-// A fold takes all of the dimension that streams.
-GemmShape FoldQueue::largest_fold(const Compute& compute) const {
-  FoldShape fold = compute.mode.dataflow->fold(array_);
-  fold.lanes[fold.streamed()] = std::numeric_limits<Count>::max();
-  return fold.lanes;
-}
-
 Fold FoldQueue::first_fold(const Compute& compute, Count gemm_number, Counters& counters) const {
+  const TileGemm gemm = TileGemm::at(compute, compute.pack, gemm_number);
+  FoldShape fold = compute.mode.dataflow->fold(array_);
+  fold.lanes[fold.streamed()] = gemm.shape()[fold.streamed()];  // a fold takes all of that
   const bool is_last = gemm_number + 1 == TileGemm::count(compute, compute.pack);
-  return {
-      std::make_shared<RunningGemm>(RunningGemm{TileGemm::at(compute, compute.pack, gemm_number),
-                                                gemm_number, is_last, counters, report_}),
-      {},
-      largest_fold(compute)};
+  return {std::make_shared<RunningGemm>(
+              RunningGemm{gemm, gemm.shape(), fold.lanes, gemm_number, is_last, counters, report_}),
+          {}};
 }
 
 }  // namespace systolab

@@ -34,7 +34,6 @@ class FoldQueue {
   bool is_idle() const { return waiting_.empty() && in_array_.empty(); }
 
  private:
-  GemmShape largest_fold(const Compute& compute) const;
   Fold first_fold(const Compute& compute, Count gemm_number, Counters& counters) const;
 
   const ArrayConfig& array_;

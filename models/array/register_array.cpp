@@ -18,8 +18,8 @@ RegisterArray::RegisterArray(const sc_core::sc_module_name& name, Clock clock,
 }
 
 // The array is clocked in the middle of a cycle, when the controller has finished with it.
-void RegisterArray::run(const Compute& compute, Counters& counters) {
-  count_useful_work(compute, {compute.mode.dataflow, config_}, memories_, counters.array);
+void RegisterArray::run(const Compute& compute, const FoldLaws& laws, Counters& counters) {
+  count_useful_work(compute, laws, memories_, counters.array);
   if (folds_.is_idle()) {
     cycle_ = clock_.now();
     wake_.notify(clock_.until_middle_of(cycle_));
@@ -56,14 +56,17 @@ void RegisterArray::clock_cycle() {
 }
 
 void RegisterArray::start(Fold& fold) {
-  const FoldLaws laws(fold.compute().mode.dataflow, config_);
-  RunningGemm& whole = fold.whole();
-  if (!whole.copy) whole.copy.emplace(whole.gemm, laws.streamed, memories_, seeded_);
-  const std::pair wanted(&laws.model, whole.copy->bundle());
-  if (std::exchange(built_for_, wanted) != wanted) array_ = laws.model.clocked(config_);
+  if (!fold.whole().copy) start_gemm(fold.whole());
   array_->start(fold);
-  // This only stops an array that never calls finish(). No figure depends on it.
-  deadline_ = std::max(deadline_, cycle_ + 16 * laws.length(laws.words(fold.size)) + 4096);
+  deadline_ = cycle_ + patience_;
+}
+
+void RegisterArray::start_gemm(RunningGemm& whole) {
+  const FoldLaws laws(whole.gemm.compute.mode.dataflow, config_);
+  const OperandCopy& copy = whole.copy.emplace(whole.gemm, laws.streamed, memories_, seeded_);
+  const std::pair wanted(&laws.model, copy.bundle());
+  if (std::exchange(built_for_, wanted) != wanted) array_ = laws.model.clocked(config_);
+  patience_ = std::max(patience_, 16 * laws.length(laws.words(whole.shape)) + 4096);
 }
 
 }  // namespace systolab

@@ -16,16 +16,19 @@ class RegisterArray : public ArrayUnit {
  private:
   SC_HAS_PROCESS(RegisterArray);
 
-  void run(const Compute& compute, Counters& counters) override;
+  void run(const Compute& compute, const FoldLaws& laws, Counters& counters) override;
   void advance();
   void clock_cycle();
   void start(Fold& fold);
+  void start_gemm(RunningGemm& whole);
 
   FoldQueue folds_;
   std::unique_ptr<ClockedArray> array_;
   std::pair<Dataflow, Count> built_for_;  // its dataflow, and the width of its bundles
   Count cycle_ = 0;
-  Count deadline_ = 0;  // a cycle long after every fold in the array should have ended
+  // These only stop an array that never calls finish(). No figure depends on them.
+  Count patience_ = 0;  // many times the cycles of the longest fold so far
+  Count deadline_ = 0;
   bool has_reported_ = false;
   SeededValues seeded_;
   FrameObserver observer_;

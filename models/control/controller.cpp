@@ -39,7 +39,7 @@ void describe(const auto& /*other*/, CommandSpan& /*span*/) {}
 
 Controller::Controller(const sc_core::sc_module_name& name, Clock clock, std::size_t window)
     : sc_module(name), clock_(clock), window_(window) {
-  for (CommandQueue& queue : queues_.items) queue.entries.set_capacity(window);
+  for (CommandQueue& queue : queues_.items) queue.commands.set_capacity(window);
   SC_METHOD(step);
   sensitive << wake_;
   SC_METHOD(settle);
@@ -79,11 +79,16 @@ void Controller::wake_on_edge() {
 
 void Controller::step() {
   attribute_cycles();
-  for (const Queue name : all_queues) retire(name);
+  for (const Queue name : all_queues) {
+    while (queues_[name].retired < reached_[end_of[name]]) retire_oldest(name);
+  }
   fetch();
   for (; !barriers_.empty() && has_reached(barriers_.front().awaits); barriers_.pop_front())
     on_barrier(std::get<Barrier>(barriers_.front().action), barriers_.front().layer);
-  for (CommandQueue& queue : queues_.items) issue(queue);
+  for (CommandQueue& queue : queues_.items) {
+    while (queue.issued < queue.commands.size() && has_reached(queue.commands[queue.issued].awaits))
+      issue_next(queue);
+  }
 }
 
 void Controller::fetch() {
@@ -95,9 +100,9 @@ void Controller::fetch() {
       if constexpr (std::is_same_v<Action, Barrier>) {
         barriers_.push_back(*command);
       } else {
-        auto& entries = queues_[Action::queue].entries;
-        entries.push_back({*command});
-        entries.back().command.awaits = scoreboard_.admit(*command, reached_);
+        auto& queue = queues_[Action::queue].commands;
+        queue.push_back(*command);
+        queue.back().awaits = scoreboard_.admit(*command, reached_);
         ++unfinished_;
       }
     };
@@ -106,35 +111,38 @@ void Controller::fetch() {
 }
 
 bool Controller::has_reached(const Milestones& milestones) const {
-  return std::ranges::equal(milestones.items, reached_.items, std::less_equal{});
+  // One test for all the milestones, since which of them fails is hard for a processor to predict.
+  Count lead = 0;
+  for (std::size_t i = 0; i < reached_.items.size(); ++i)
+    lead |= reached_.items[i] - milestones.items[i];
+  return lead >= 0;
 }
 
-void Controller::retire(Queue name) {
+void Controller::retire_oldest(Queue name) {
   CommandQueue& queue = queues_[name];
-  for (; queue.retired < reached_[end_of[name]]; ++queue.retired, --queue.issued, --unfinished_) {
-    if (observer_) {
-      const auto& [command, issued_at] = queue.entries.front();
-      CommandSpan span{name, command.layer, std::max(issued_at, queue.retired_at), attributed_};
-      std::visit([&](const auto& action) { describe(action, span); }, command.action);
-      queue.retired_at = attributed_;
-      observer_(span);
-    }
-    queue.entries.pop_front();
+  if (observer_) {
+    const Command& command = queue.commands.front();
+    CommandSpan span{name, command.layer, std::max(queue.issued_at.front(), queue.retired_at),
+                     attributed_};
+    std::visit([&](const auto& action) { describe(action, span); }, command.action);
+    queue.issued_at.pop_front();
+    queue.retired_at = attributed_;
+    observer_(span);
   }
+  queue.commands.pop_front();
+  ++queue.retired;
+  --queue.issued;
+  --unfinished_;
 }
 
-void Controller::issue(CommandQueue& queue) {
-  while (queue.issued < queue.entries.size()) {
-    auto& entry = queue.entries[queue.issued];
-    if (!has_reached(entry.command.awaits)) return;
-    ++queue.issued;
-    entry.issued_at = attributed_;
-    const auto to_unit = [&]<class Action>(const Action& action) {
-      if constexpr (!std::is_same_v<Action, Barrier>)
-        port<Action>()->issue(action, (*ledger_)[entry.command.layer]);
-    };
-    std::visit(to_unit, entry.command.action);
-  }
+void Controller::issue_next(CommandQueue& queue) {
+  const Command& command = queue.commands[queue.issued++];
+  if (observer_) queue.issued_at.push_back(attributed_);
+  const auto to_unit = [&]<class Action>(const Action& action) {
+    if constexpr (!std::is_same_v<Action, Barrier>)
+      port<Action>()->issue(action, (*ledger_)[command.layer]);
+  };
+  std::visit(to_unit, command.action);
 }
 
 // Nothing was issued or retired since the last step, so all the cycles since then have one cause.
@@ -143,7 +151,7 @@ void Controller::attribute_cycles() {
   const Count cycles = now - std::exchange(attributed_, now);
   for (const auto& [name, cause] : causes) {
     if (queues_[name].issued == 0) continue;
-    (*ledger_)[queues_[name].entries.front().command.layer].cycles[cause] += cycles;
+    (*ledger_)[queues_[name].commands.front().layer].cycles[cause] += cycles;
     return;
   }
   idle_ += cycles;

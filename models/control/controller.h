@@ -31,6 +31,7 @@ class Controller : public sc_core::sc_module, public Progress {
   std::function<void(const Barrier&, int layer)> on_barrier;
   // All cores have come to it. The cycles in which this one had nothing to do count for that layer.
   void pass_barrier(int layer);
+  // Before start().
   void observe(CommandObserver observer) { observer_ = std::move(observer); }
   bool finished() const { return exhausted_ && unfinished_ == 0 && barriers_.empty(); }
   const Milestones& reached() const { return reached_; }
@@ -42,12 +43,9 @@ class Controller : public sc_core::sc_module, public Progress {
   using Ports = std::tuple<sc_core::sc_port<Unit<Actions>>...>;
 
   struct CommandQueue {
-    struct Entry {
-      Command command;
-      Count issued_at = 0;
-    };
-    boost::circular_buffer<Entry> entries = boost::circular_buffer<Entry>();
-    std::size_t issued = 0;  // the first entries are in flight
+    boost::circular_buffer<Command> commands = boost::circular_buffer<Command>();
+    std::deque<Count> issued_at;  // the cycle of each that is in flight; only for an observer
+    std::size_t issued = 0;       // the first commands are in flight
     Count retired = 0;
     Count retired_at = 0;
   };
@@ -57,8 +55,8 @@ class Controller : public sc_core::sc_module, public Progress {
   void settle() { wake_.notify(sc_core::SC_ZERO_TIME); }
   void fetch();
   bool has_reached(const Milestones& milestones) const;
-  void retire(Queue name);
-  void issue(CommandQueue& queue);
+  void retire_oldest(Queue name);
+  void issue_next(CommandQueue& queue);
   void attribute_cycles();
 
   Clock clock_;

@@ -43,9 +43,9 @@ void for_each_slot(const Barrier& /*barrier*/, const auto& /*use*/) {}
 
 Milestones Scoreboard::admit(const Command& command, const Milestones& reached) {
   Milestones awaits = command.awaits;
-  const Milestones before = admitted_;
+  std::optional<Milestone> counted;  // a command that has two slots until one milestone counts once
   const auto use = [&](const Slot& slot, Use kind, Milestone until) {
-    admitted_[until] = before[until] + 1;
+    if (std::exchange(counted, until) != until) ++admitted_[until];
     add(slot,
         {slot.address, slot.address + slot.bytes, kind == Use::writes, until, admitted_[until]},
         reached, awaits);

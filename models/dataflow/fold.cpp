@@ -2,9 +2,9 @@
 
 namespace systolab {
 
-Fold::Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin, const GemmShape& extent)
-    : first(origin), size(extent), whole_(std::move(whole)), ends_gemm_(true) {
-  const GemmShape gemm = whole_->gemm.shape();
+Fold::Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin)
+    : first(origin), size(whole->largest_fold), whole_(std::move(whole)), ends_gemm_(true) {
+  const GemmShape& gemm = whole_->shape;
   for (const Dim dim : all_dims) {
     size[dim] = std::min(size[dim], gemm[dim] - first[dim]);
     ends_gemm_ = ends_gemm_ && first[dim] + size[dim] == gemm[dim];
@@ -27,12 +27,12 @@ void Fold::finish() {
   if (ends_gemm_ && whole_->is_last) whole_->report(Milestone::compute_done);
 }
 
-std::optional<Fold> Fold::next(const GemmShape& most) const {
-  const GemmShape gemm = whole_->gemm.shape();
+std::optional<Fold> Fold::next() const {
+  const GemmShape& gemm = whole_->shape;
   GemmShape origin = first;
   for (const Dim dim : fold_order) {
     origin[dim] += size[dim];
-    if (origin[dim] < gemm[dim]) return Fold(whole_, origin, most);
+    if (origin[dim] < gemm[dim]) return Fold(whole_, origin);
     origin[dim] = 0;
   }
   return std::nullopt;

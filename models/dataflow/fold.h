@@ -14,6 +14,8 @@ inline constexpr std::array fold_order{Dim::k, Dim::m, Dim::n};
 // What the folds of one GEMM of a Compute share.
 struct RunningGemm {
   TileGemm gemm;
+  GemmShape shape;
+  GemmShape largest_fold;
   Count number;  // among the Compute's GEMMs
   bool is_last;  // of those
   Counters& counters;
@@ -23,7 +25,7 @@ struct RunningGemm {
 
 class Fold {
  public:
-  Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin, const GemmShape& extent);
+  Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin);
 
   GemmShape first;  // where it lies in its GEMM
   GemmShape size;   // at the GEMM's far edges, that is less than the array has lanes for
@@ -52,7 +54,7 @@ class Fold {
   bool adds_to_sums() const { return compute().accumulate || first[Dim::k] > 0; }
   bool is_finished() const { return is_finished_; }
   // The fold after it in its GEMM, if there is one.
-  std::optional<Fold> next(const GemmShape& most) const;
+  std::optional<Fold> next() const;
 
  private:
   GemmShape index_of(Count m, Count k, Count n) const {

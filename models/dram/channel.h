@@ -23,7 +23,7 @@ struct RowVisit {
 // A visit ends when the slowest of its resources lets it: its banks, their groups or the data bus.
 // Each resource keeps the time until which it is booked, so nothing steps by clocks or bursts.
 //
-// Those times are in working clocks, which stand still while the channel refreshes.
+// Those times count working clocks: the DRAM's clocks, less those in which the channel refreshes.
 class Channel {
  public:
   explicit Channel(const DramDevice& device);

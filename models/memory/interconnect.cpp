@@ -35,7 +35,8 @@ tlm::tlm_sync_enum Interconnect::from_core(Count core, tlm::tlm_generic_payload&
 }
 
 void Interconnect::arbitrate() {
-  // All that happens at this time goes first, so that no grant depends on the kernel's order.
+  // The bus is granted only when nothing else is left to happen at this time. Which core wins then
+  // does not depend on the order in which the kernel ran them.
   if (sc_core::sc_pending_activity_at_current_time()) return wake_.notify(SC_ZERO_TIME);
   if (requesting_ != nullptr || (locked_by_ && waiting_[*locked_by_] == nullptr)) return;
   if (sc_core::sc_time_stamp() < next_request_)

@@ -174,7 +174,7 @@ struct Barrier {
 struct Command {
   int layer = 0;
   Milestones awaits;  // beyond what its slots imply: a Load of what a Store wrote, say
-  std::variant<Load, Compute, Vector, Store, Move, StoreIm2col, Send, Barrier> action;
+  std::variant<Barrier, Load, Compute, Vector, Store, Move, StoreIm2col, Send> action;
 };
 
 // Commands in program order, made as they are asked for.

@@ -39,7 +39,8 @@ struct NumberFormat {
     return scale == 1 ? word - zero : static_cast<double>(static_cast<float>(word - zero) * scale);
   }
   Word encode(double value, Count& overflows) const;
-  // In other formats, saturating is how a quantised network clips.
+  // Whether a value that does not fit is an overflow. In a quantised network it is not, since that
+  // saturates on purpose.
   bool counts_overflows() const {
     return kind == NumberKind::fixed || value_type == Precision::int32;
   }

@@ -4,7 +4,7 @@
 
 namespace systolab {
 
-// An entry covers 1 + z + ... + z^31 elements on average, where z is the share of zeros.
+// A run-length entry covers 1 + z + ... + z^31 elements on average, where z is the share of zeros.
 Zeros::Zeros(double density)
     : elements_(1),
       non_zeros_(density),

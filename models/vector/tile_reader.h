@@ -27,7 +27,7 @@ class TileReader {
   TileReader(const Vector& vector, const MemoryContents& memories)
       : vector_(vector), program_(*vector.program), memories_(memories) {}
 
-  // Neighbours of the first input, until the next call.
+  // `count` neighbouring elements of the first input. They are valid until the next call.
   const Word* words_at(Count offset, std::size_t count) {
     const Vector::Input& tile = vector_.inputs[0];
     words_.resize(count);
@@ -43,8 +43,9 @@ class TileReader {
     return reals_.data();
   }
 
-  // Has `fill` compute the outputs, from zeros: all of the last axis at once where its inputs are
-  // neighbours too, as an image's channels are.
+  // Calls `fill` to compute the outputs, which start as zeros. It gets a whole run of the last axis
+  // at once if the inputs along that axis lie side by side, as an image's channels do, and else one
+  // output.
   template <class Fill>
   std::vector<double> by_runs(const Fill& fill) const {
     const bool is_run = program_.inputs[0].maps.back().kind == IndexMap::Kind::same &&

@@ -52,4 +52,23 @@ Plan compile(const Network& network, const Experiment& experiment, const Evaluat
   return plan;
 }
 
+Plan in_model_formats(const Plan& plan, const Network& network, const Experiment& experiment) {
+  Plan wide = first_plan(lower(network, experiment), experiment, Storage::model);
+  for (MemoryConfig& memory : wide.scratchpads.memories) memory.bytes.reset();
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    wide.steps[index].visit([&]<class Kind>(Kind& step) {
+      const Kind& own = *plan.steps[index].as<Kind>();
+      step.residence = own.residence;
+      step.take_tiles_of(own);
+    });
+  }
+  size_buffers(wide, true);
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    for (const Operand operand : all_operands)
+      wide.steps[index]->buffers[operand].slots = plan.steps[index]->buffers[operand].slots;
+  }
+  allocate(wide, experiment.machine.dram);
+  return wide;
+}
+
 }  // namespace systolab

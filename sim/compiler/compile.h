@@ -18,4 +18,8 @@ namespace systolab {
 Plan compile(const Network& network, const Experiment& experiment, const Evaluator& evaluator,
              Storage storage = Storage::experiment);
 
+// The same tiles in the same order and slots, but of the model's own formats. Its scratchpads are
+// as large as those need, so it is only for computing values, and its cycles mean nothing.
+Plan in_model_formats(const Plan& plan, const Network& network, const Experiment& experiment);
+
 }  // namespace systolab

@@ -180,7 +180,8 @@ Comparison::Comparison(std::vector<std::string> result_names, const std::vector<
     for (const Json& result : results)
       row.values.push_back(
           figure_in(result[metric.starts_with("area") ? "machine" : "total"], metric));
-    if (std::ranges::any_of(row.values, &Figure::has_value)) totals.push_back(row);
+    if (std::ranges::any_of(row.values, [](const Figure& value) { return value.has_value(); }))
+      totals.push_back(row);
   }
   add_groups(results, rows);
 

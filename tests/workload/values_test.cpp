@@ -228,4 +228,20 @@ TEST_CASE("an activation's table has as many steps as it is given") {
   CHECK(sigmoid(65536) == Approx(1 / (1 + std::exp(-0.3))).margin(1e-3));
 }
 
+TEST_CASE("values that bf16 cannot hold are computed in fp32, with the tiles that are timed") {
+  const Scratch scratch;
+  Random random(3);
+  const NdArray inputs = random.floats({9, 40});
+  const NdArray weights = random.floats({40, 7});
+  const std::string yaml = fmt::format(
+      "array: {{size: 4x4, dataflow: os}}\nmapping: {{layers: {{g: {{tile: {{m: 4, k: 16, n: "
+      "4}}}}}}}}\n"
+      "workload: [{{name: g, type: gemm, m: 9, k: 40, n: 7, weights: {}}}]\n",
+      scratch.write("w.npy", weights));
+  // A tile of weights fills this scratchpad in bf16, and in fp32 would not fit.
+  const Values narrow = outputs(yaml, {"precision=bf16", "scratchpad.weight=128"}, {inputs});
+  CHECK(narrow == outputs(yaml, {"precision=fp32"}, {inputs}));
+  CHECK(largest_difference(narrow, product(inputs.values, weights.values, 40)) < 1e-5);
+}
+
 }  // namespace systolab::test

@@ -21,7 +21,7 @@ PlainArray::PlainArray(const sc_core::sc_module_name& name, Clock clock, const M
 }
 
 // The clock runs only while there is work, so that the simulation can end.
-void PlainArray::run(const Compute& compute, Counters& counters) {
+void PlainArray::run(const Compute& compute, const FoldLaws& /*laws*/, Counters& counters) {
   if (folds_.is_idle())
     next_quarter_.notify(clock_.until_exact(static_cast<double>(clock_.now()) + 0.25));
   folds_.add(compute, counters);

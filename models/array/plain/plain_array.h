@@ -26,7 +26,7 @@ class PlainArray : public ArrayUnit {
     bool has_crossed = false;  // its last word has passed the last PE
   };
 
-  void run(const Compute& compute, Counters& counters) override;
+  void run(const Compute& compute, const FoldLaws& laws, Counters& counters) override;
   void on_quarter();
   void drive_edges();
   void collect_sums();

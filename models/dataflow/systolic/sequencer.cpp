@@ -72,8 +72,14 @@ void Sequencer::show(ArrayFrame& frame) {
 
 const Word* Sequencer::edge_word(const Fold& fold, Operand operand, Count row, Count first,
                                  Count lanes) {
+  if (!grid_->selection) return fold.copy().matrix(operand).row(row) + first;
+  return bundled_word(fold, operand, row, first, lanes);
+}
+
+// Under N:M, each lane holds the number of a bundle.
+const Word* Sequencer::bundled_word(const Fold& fold, Operand operand, Count row, Count first,
+                                    Count lanes) {
   const Matrix& matrix = fold.copy().matrix(operand);
-  if (!grid_->selection) return matrix.row(row) + first;
   Bundles& bundles = operand == flow_.left ? grid_->selection->left : grid_->selection->top;
   std::vector<Word>& word = operand == flow_.left ? left_word_ : top_word_;
   const Count width = fold.copy().bundle();

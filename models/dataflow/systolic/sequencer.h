@@ -28,6 +28,7 @@ class Sequencer : public ClockedArray {
   };
 
   const Word* edge_word(const Fold& fold, Operand operand, Count row, Count first, Count lanes);
+  const Word* bundled_word(const Fold& fold, Operand operand, Count row, Count first, Count lanes);
   EdgeWord preload_word();
   void stream_words(EdgeWord& left, EdgeWord& top);
   void collect(bool is_last);

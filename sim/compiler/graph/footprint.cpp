@@ -24,6 +24,7 @@ Footprint::Footprint(const Slide& slide, Count first_output, Count outputs, Coun
 }
 
 Tile ChannelSelection::inputs_read(Tile tile) const {
+  if (!pattern.is_sparse()) return tile;
   Count& first = tile.first[Loop::channel];
   const Count end = std::min(
       channels, ceil_div(first + tile.extent[Loop::channel], pattern.kept) * pattern.block);

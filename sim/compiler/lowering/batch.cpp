@@ -136,8 +136,9 @@ class Batcher {
     return op;
   }
 
-  // The number of operations from `first` on that are scores, work on them, and their product with
-  // the values, all head by head; or zero.
+  // Recognises attention: a GEMM that makes scores for each head, vector operations on those, and a
+  // GEMM that multiplies them with the values. Gives how many operations from `first` on that is,
+  // or zero.
   std::size_t attention_length(std::size_t first) const {
     const auto* scores = std::get_if<MatrixOp>(&source_.ops[first].work);
     if (scores == nullptr || sample_stride(scores->operands[Operand::weight].tensor) == 0) return 0;
@@ -229,7 +230,8 @@ class Batcher {
   const Network& source_;
   const Experiment& experiment_;
   const Count batch_;
-  // Training saves them in DRAM, and several cores pass them through it.
+  // Whether attention's scores can stay on chip. Training saves them in DRAM, and several cores
+  // pass them to each other through it.
   const bool keeps_scores_ = experiment_.mode == Mode::inference && experiment_.machine.cores == 1;
   std::vector<int> uses_;
   Network lowered_;

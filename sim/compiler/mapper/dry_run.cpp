@@ -153,7 +153,7 @@ class DryRun {
     return stored_[index];
   }
 
-  // As many as wait only for Computes whose times are known.
+  // Times the next Loads, up to the first that waits for a Compute which has not been timed yet.
   void issue_loads() {
     while (loaded_.size() < script_.loads.size()) {
       const Script::Load& load = script_.loads[loaded_.size()];

@@ -9,7 +9,7 @@ namespace systolab {
 
 // The DRAM as a pipe, in accelerator cycles.
 struct DramPipe {
-  // As one of `cores` sees it, which all use it at once.
+  // As one core sees it, while `cores` of them share its bandwidth equally.
   DramPipe(const Machine& machine, Count cores);
 
   double cycles_per_byte = 0;
@@ -26,7 +26,7 @@ struct DramPipe {
     return busy + refresh_stall * static_cast<double>(static_cast<Count>(
                                       busy / (refresh_interval - refresh_stall)));
   }
-  // A transfer of other than whole bursts wastes about one.
+  // The cycles of a transfer. One that is not a whole number of bursts wastes about a burst.
   double time(double bytes) const {
     const auto whole = static_cast<Count>(2 * bytes + 1) / 2;
     return static_cast<double>(whole % burst_bytes == 0 ? whole : whole + burst_bytes - 1) *
@@ -60,7 +60,7 @@ struct TiledWork {
   PerDim<Count> tiles() const {
     return {{loops[Dim::m].tiles, loops[Dim::k].tiles, loops[Dim::n].tiles}};
   }
-  // Of an operand's elements, in the tile with that part of each loop.
+  // The share of an operand's elements that its usual tile has, or its last one.
   double share(Operand operand, Tile Loop::*part) const;
 };
 
@@ -73,7 +73,8 @@ struct Estimate {
 // The first Loads, the array without a stall, and the last Store. No loop order takes less.
 double least_cycles(const TiledWork& work, const DramPipe& pipe);
 
-// The slowest of the pipeline's loops, as if none got in another's way.
+// A lower bound for one loop order. The array, each operand's slots and the DRAM could each be the
+// bottleneck, and this is the time of the slowest, as if it never had to wait for the others.
 Estimate bound(const TiledWork& work, const LoopOrder& order, const DramPipe& pipe);
 
 // Follows the slots and the DRAM's queue through the Computes, and extrapolates from the first

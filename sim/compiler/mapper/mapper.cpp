@@ -19,8 +19,9 @@ double effort_of(const Candidate& candidate) {
   return set_up + candidate.computes + candidate.dram_bytes / bytes_per_compute;
 }
 
-// The bound is tight for a long layer, whose fill and drain count for little, and exact without
-// memory.
+// How many mappings to try on the machine. With an ideal memory the estimate is exact, so one is
+// enough. A long layer needs few, because its start and end, which are hardest to estimate, count
+// for little.
 std::size_t candidates_wanted(const TilingProblem& problem, const Experiment& experiment) {
   constexpr Count long_layer_macs = Count{1} << 23;
   if (experiment.machine.dram.kind == DramKind::ideal &&
@@ -110,7 +111,8 @@ Mapping Mapper::run_trials(const Plan& plan, const MatrixStep& step,
   double effort = 0;
   double doubt = 0;  // by how much of the run an estimate may be too high
   for (const Candidate& candidate : candidates) {
-    // The more effort has been spent, the more the next must promise.
+    // A candidate is tried only if its estimate is better than the best trial so far, by a margin
+    // that grows with the effort that has been spent.
     if (candidate.score > least * (1 + doubt - greatest_promise * std::sqrt(effort / trial_budget)))
       break;
     if (effort + effort_of(candidate) > trial_budget) continue;

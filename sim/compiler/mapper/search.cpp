@@ -7,11 +7,14 @@
 namespace systolab {
 namespace {
 
-// What a doubling of the tiles, and all of the avoidable DRAM traffic, must gain to be chosen.
+// Of mappings that are about as good, the one with fewer tiles and less traffic should win. So a
+// score is raised by this share for each doubling of the tiles, and by up to this for avoidable
+// traffic.
 constexpr double tile_handicap = 0.002;
 constexpr double traffic_handicap = 0.004;
 
-// The Computes of dry runs that each candidate that is asked for pays for.
+// Dry runs cost time. Together they may follow this many Computes for each candidate that is
+// wanted.
 constexpr double dry_computes_each = 400;
 
 constexpr std::array<LoopOrder, 6> loop_orders{{{Dim::m, Dim::n, Dim::k},
@@ -21,7 +24,8 @@ constexpr std::array<LoopOrder, 6> loop_orders{{{Dim::m, Dim::n, Dim::k},
                                                 {Dim::k, Dim::m, Dim::n},
                                                 {Dim::k, Dim::n, Dim::m}}};
 
-// Loops of one tile can be anywhere, so only the first order with the others' sequence counts.
+// A loop with only one tile changes nothing wherever it stands, so several orders can be the same
+// mapping. This is true for the first of them only.
 bool is_distinct(std::size_t index, const PerDim<Count>& tiles) {
   static const auto table = [] {
     std::array<std::array<bool, loop_orders.size()>, 8> distinct{};
@@ -46,7 +50,7 @@ std::vector<Dataflow> dataflows_of(const Experiment& experiment, const Pin* pin)
                                          : experiment.machine.dataflows;
 }
 
-// A list of sides leaves out the depth, or the depth and the height: [batch, height, width] for M
+// A list of sides leaves out the depth, or the depth and the height: [samples, height, width] for M
 // and [channels, height, width] for K.
 Sides pinned_sides(const Sides& whole, const std::vector<Count>& given) {
   if (given.size() == 1) return box_within(whole, given[0]);
@@ -81,8 +85,9 @@ double positions_read(const Slide& slide, Count outputs, Count tile, Count taps,
   return static_cast<double>(positions * ceil_div(taps, tile_taps));
 }
 
-// What a tile of `size` along a dimension adds to its cycles, as a factor: its folds, or the time
-// from one fold to the next.
+// A tile's cycles are a product of one factor for each dimension. For the dimension that streams,
+// it is the time from one fold to the next. For the other two, it is the number of folds along
+// them.
 Count fold_factor(const FoldLaws& laws, Dim dim, Count size, Count pack) {
   if (dim != Dim::m) size *= pack;
   return dim == laws.streamed ? laws.gap(size) : laws.folds_along(dim, size);
@@ -328,7 +333,8 @@ class Search {
            (experiment_.mapping.objective == Objective::edp ? cycles : 1);
   }
 
-  // Dry runs, in the order of the bounds, while a bound still promises something.
+  // Gives the candidates a dry run, lowest bound first. It stops when a bound is worse than the
+  // best dry run so far, since that candidate cannot win.
   std::vector<Candidate> refine() const {
     std::vector<Candidate> refined;
     double least = std::numeric_limits<double>::infinity();

@@ -53,7 +53,8 @@ std::vector<Split> splits_of(const Sides& whole, Count lanes, bool with_squares)
       box[axis] = std::clamp<Count>(side, 1, length);
       boxes.push_back(box);
     };
-    // As much as fits a number of folds; and multiples of what fills folds exactly.
+    // Two kinds of side waste few PEs: the longest that fits some number of folds, and any multiple
+    // of `exact`, which fills its folds completely.
     const Count folds = ceil_div(length * inner, lanes);
     const Count exact = lanes / std::gcd(inner, lanes);
     for (const Count tiles : tile_count_series(std::min(folds, length))) {

@@ -88,7 +88,7 @@ VectorTiling best_tiling(const Plan& plan, const VectorStep& step, const Experim
 }
 
 Box best_tile(const Plan& plan, const Im2colStep& step) {
-  // Whole rows of the matrix are long runs, so the rows give way first.
+  // The tile gets fewer rows before it gets shorter ones, since whole rows are long runs in DRAM.
   constexpr Count most_elements = Count{1} << 18;
   Box tile = step.op.size;
   const auto fits = [&] {

@@ -9,6 +9,7 @@ bool is_channel_step(const Layout& layout, Count stride) {
   return stride >= layout.inner && stride < layout.channels * layout.inner;
 }
 
+// Whether each of the use's axes stays within one of outer, channels and inner.
 bool keeps_to_parts(const Layout& layout, const TensorUse& use) {
   const Count plane = layout.channels * layout.inner;
   Count last_inner = use.offset % layout.inner;
@@ -51,7 +52,8 @@ Count common_block(const Layout& layout, const std::vector<TensorUse>& uses) {
   return widest > block ? std::gcd(block, layout.channels) : block;
 }
 
-// Bits moved for each bit wanted, if every run wastes a burst.
+// What a layout wastes, as a share of the bits that are wanted. Each unbroken run is taken to waste
+// one burst.
 double overhead(const Layout& layout, int bits, const std::vector<TensorUse>& uses) {
   constexpr double burst_bits = 512;
   double sum = 0;

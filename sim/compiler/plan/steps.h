@@ -43,6 +43,8 @@ struct StepBase {
   TensorIds inputs_readable_on_chip() const { return {}; }
   TileSizes tile_sizes(const Plan& /*plan*/) const { return {}; }
   void visit_uses(const UseVisitor& /*visit*/) const {}
+  // From the same operation in another plan.
+  void take_tiles_of(const StepBase& /*other*/) {}
 
  protected:
   void visit_output(const TensorUse& use, const UseVisitor& visit) const {
@@ -69,6 +71,7 @@ struct MatrixStep : StepBase {
   TensorIds inputs_readable_on_chip() const { return {op.operands[Operand::input].tensor}; }
   TileSizes tile_sizes(const Plan& plan) const;
   void visit_uses(const UseVisitor& visit) const;
+  void take_tiles_of(const MatrixStep& other) { mapping = other.mapping; }
 };
 
 // Work for the vector unit.
@@ -91,6 +94,7 @@ struct VectorStep : StepBase {
   TensorIds inputs_readable_on_chip() const { return inputs; }
   TileSizes tile_sizes(const Plan& plan) const;
   void visit_uses(const UseVisitor& visit) const;
+  void take_tiles_of(const VectorStep& other) { tile = other.tile; }
 };
 
 // An explicit im2col, which the DMA does.
@@ -102,6 +106,7 @@ struct Im2colStep : StepBase {
 
   TileSizes tile_sizes(const Plan& plan) const { return {{{input_bytes(plan, tile), 0, 0}}}; }
   void visit_uses(const UseVisitor& visit) const;
+  void take_tiles_of(const Im2colStep& other) { tile = other.tile; }
 };
 
 // Messages between chips.

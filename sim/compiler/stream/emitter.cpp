@@ -65,7 +65,7 @@ const Packing* Emitter::packing_of(TensorId tensor) const {
   return packing.is_plain() ? nullptr : &packing;
 }
 
-void Emitter::load(Operand operand, TensorPart part, const Slot& slot) {
+void Emitter::load(Operand operand, TensorPart&& part, const Slot& slot) {
   if (!set_dense_pitches(part.axes)) return;
   const PlannedTensor& tensor = plan_.tensors[part.tensor];
   TransferEnds ends =

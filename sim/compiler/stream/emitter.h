@@ -63,14 +63,14 @@ class Emitter {
   // How many commands so far will reach a milestone.
   Count count(Milestone milestone) const { return counts_[milestone]; }
 
-  void load(Operand operand, TensorPart part, const Slot& slot);
+  void load(Operand operand, TensorPart&& part, const Slot& slot);
   // Results leave their slot: to DRAM, to their place on chip or to both, as the step has it.
   // `from` needs only its slot, and its output stage if it has one. `held` is the slot's format.
   void write_output(TensorPart part, Precision held, Readout from);
 
   // Gives the new command's waits, to add to.
   template <class Action>
-  Milestones& emit(Action action);
+  Milestones& emit(Action&& action);
 
   std::vector<Command> commands;
 
@@ -96,20 +96,24 @@ class Emitter {
 };
 
 template <class Action>
-Milestones& Emitter::emit(Action action) {
-  Milestones awaits = fence_;
-  if constexpr (std::is_same_v<Action, Compute>) latest_ = action.slots;
-  if constexpr (std::is_same_v<Action, Vector>) {
+Milestones& Emitter::emit(Action&& action) {
+  using Kind = std::remove_cvref_t<Action>;
+  Command& command = commands.emplace_back();
+  command.layer = layer_;
+  command.awaits = fence_;
+  if constexpr (std::is_same_v<Kind, Compute>) latest_ = action.slots;
+  if constexpr (std::is_same_v<Kind, Vector>) {
     latest_[Operand::input] = action.inputs[0].slot;
     latest_[Operand::output] = action.output;
   }
-  if constexpr (!std::is_same_v<Action, Barrier>) {
-    ++counts_[end_of[Action::queue]];
+  if constexpr (!std::is_same_v<Kind, Barrier>) {
+    ++counts_[end_of[Kind::queue]];
     // DRAM is used again, and another core may still be reading what was there.
-    if (Action::queue == Queue::store)
-      awaits[Milestone::barrier_passed] = counts_[Milestone::barrier_passed];
+    if (Kind::queue == Queue::store)
+      command.awaits[Milestone::barrier_passed] = counts_[Milestone::barrier_passed];
   }
-  return commands.emplace_back(Command{layer_, awaits, std::move(action)}).awaits;
+  command.action = std::forward<Action>(action);
+  return command.awaits;
 }
 
 }  // namespace systolab

@@ -8,7 +8,7 @@
 namespace systolab {
 namespace {
 
-// Whether each is among the largest. Of equal ones, the first are.
+// Marks the largest `share` of the magnitudes. Among equal ones, the earlier are marked.
 std::vector<bool> largest(const std::vector<double>& magnitudes, double share) {
   std::vector<Count> order(magnitudes.size());
   std::iota(order.begin(), order.end(), 0);

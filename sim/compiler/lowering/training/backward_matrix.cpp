@@ -1,4 +1,5 @@
-// The two gradients of a convolution. Neither inserts zeros, so neither has more MACs than it has.
+// The two gradients of a convolution. Neither inserts zeros, so neither has more MACs than the
+// convolution itself.
 #include <numeric>
 
 #include "sim/compiler/lowering/training/backward.h"
@@ -166,7 +167,8 @@ void add_input_gradient(const MatrixOp& op, const View& slope, Gradients& gradie
   gradients.add(input, result);
 }
 
-// Samples and channels change places, and so do positions and taps.
+// The weights' gradient is a convolution of the inputs with the outputs' gradient. In it, samples
+// take the part of channels, and output positions that of the kernel's taps.
 void add_weight_gradient(const MatrixOp& op, const View& slope, Gradients& gradients) {
   const View weights = view_of(op.operands[Operand::weight], op.size, weight_loops);
   const View result = gradients.place_for(weights);

@@ -81,7 +81,8 @@ class Trainer {
     }
   }
 
-  // Of the first output, and of any other that no layer reads, as with layers that are separate.
+  // The first output gets a loss. So does any other that no layer reads, as a topology's separate
+  // layers have.
   void add_losses() {
     std::set<TensorId> read;
     for (const LoweredOp& op : graph_.ops) {
@@ -173,7 +174,8 @@ class Trainer {
     if (parts.empty()) return;
     const TensorIds inputs = inputs_of(matrix);
     set_row(layer, varies_.contains(inputs[0]) ? "grad_input" : "grad_weight");
-    // The bias is scaled too, and has no GEMM that could do that.
+    // A multiplier is left to the gradients' GEMMs. A bias's gradient has no GEMM, so with a bias
+    // the multiplier is applied here.
     const View slope = slope_before(
         output, parts, matrix.clamp,
         matrix.has_bias ? std::exchange(matrix.multiplier, std::nullopt).value_or(1) : 1);
