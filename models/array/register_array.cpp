@@ -52,7 +52,8 @@ void RegisterArray::clock_cycle() {
     observer_.show(frame_);
   }
   if (++cycle_ > deadline_)
-    throw std::logic_error("a fold has not ended in many times the cycles that its model gives it");
+    throw std::logic_error(
+        "a fold has not had finish() called, in many times the cycles that its model gives it");
 }
 
 void RegisterArray::start(Fold& fold) {

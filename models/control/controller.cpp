@@ -33,7 +33,9 @@ void describe(const StoreIm2col& store, CommandSpan& span) {
   describe_transfer(Operand::input, store.to, span);
 }
 void describe(const Send& send, CommandSpan& span) { span.bytes = send.bytes; }
-void describe(const auto& /*other*/, CommandSpan& /*span*/) {}
+void describe(const Compute& /*compute*/, CommandSpan& /*span*/) {}
+void describe(const Vector& /*vector*/, CommandSpan& /*span*/) {}
+void describe(const Barrier& /*barrier*/, CommandSpan& /*span*/) {}
 
 }  // namespace
 

@@ -20,6 +20,11 @@ Registry& registry() {
 
 Dataflow register_array(std::unique_ptr<const ArrayModel> model) {
   auto& [models, dataflows] = registry();
+  const std::string_view name = model->name();
+  if (name.empty() || name == "best" ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != name.npos)
+    throw std::logic_error("an array model cannot have the name `" + std::string(name) +
+                           "`; use lower-case letters, digits and _, and not `best`");
   if (std::ranges::count(dataflows, model->name(), &ArrayModel::name) > 0)
     throw std::logic_error("two array models have the name " + std::string(model->name()));
   return dataflows.emplace_back(models.emplace_back(std::move(model)).get());

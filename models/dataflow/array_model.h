@@ -43,7 +43,7 @@ class ArrayModel {
  public:
   virtual ~ArrayModel() = default;
 
-  // The value of the key `array.dataflow` that picks it, in lower case.
+  // The value of the key `array.dataflow` that picks it: lower-case letters, digits and _.
   virtual std::string_view name() const = 0;
   // For `explain`, which puts it between "Under NAME, " and a full stop.
   virtual std::string description() const = 0;
@@ -55,8 +55,12 @@ class ArrayModel {
   // That law as text for `explain`, in which T stands for the words of both folds.
   virtual std::string interval_formula(const ArrayConfig& array) const = 0;
 
-  // What all the folds of a GEMM move, for their energy. It fills in `edge`, `pe_writes`,
-  // `skew_writes` and `hops`. The simulator knows the other counters for itself.
+  // What all the folds of a GEMM move, for their energy. Only four counters are read, each by
+  // operand:
+  //   edge         elements that enter or leave the array, each of which is a scratchpad's access
+  //   pe_writes    writes to registers in the PEs
+  //   skew_writes  writes to registers around the array
+  //   hops         lengths of one PE that values travel, whether to a neighbour or on a long wire
   virtual ArrayCounters activity(const ArrayConfig& array, const GemmShape& gemm) const = 0;
   // `bits` is the width of a register for each operand.
   virtual ArrayParts parts(const ArrayConfig& array, const PerOperand<Count>& bits) const = 0;

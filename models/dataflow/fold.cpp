@@ -1,5 +1,7 @@
 #include "models/dataflow/fold.h"
 
+#include <stdexcept>
+
 namespace systolab {
 
 Fold::Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin)
@@ -11,18 +13,35 @@ Fold::Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin)
   }
 }
 
+GemmShape Fold::index_of(Count m, Count k, Count n) const {
+  GemmShape index{{m, k, n}};
+  for (const Dim dim : all_dims) {
+    if (index[dim] < 0 || index[dim] >= size[dim])
+      throw std::logic_error("an index along " + std::string(dim_names[dim]) +
+                             " is outside the fold's size");
+    index[dim] += first[dim];
+  }
+  return index;
+}
+
 void Fold::add_output(Count m, Count n, Word sum) {
-  copy().arithmetic().add_to(&copy().at(Operand::output, index_of(m, 0, n)), &sum, 1,
-                             whole_->counters.overflows);
+  Word& output = copy().at(Operand::output, index_of(m, 0, n));
+  output = add(output, sum);
   if (adds_to_sums()) ++counters().output_reads;
 }
 
-void Fold::release(Operand operand) const {
+void Fold::release(Operand operand) {
+  if (operand == Operand::output || std::exchange(is_released_[operand], true))
+    throw std::logic_error(
+        "a fold must release() its inputs once and its weights once, and nothing else");
   if (ends_gemm_ && whole_->is_last) whole_->report(last_read_of(operand));
 }
 
 void Fold::finish() {
-  is_finished_ = true;
+  if (std::exchange(is_finished_, true)) throw std::logic_error("a fold had finish() called twice");
+  if (!is_released_[Operand::input] || !is_released_[Operand::weight])
+    throw std::logic_error(
+        "a fold had finish() called before release() for both its inputs and its weights");
   if (ends_gemm_ && whole_->copy) whole_->copy->write_back();
   if (ends_gemm_ && whole_->is_last) whole_->report(Milestone::compute_done);
 }

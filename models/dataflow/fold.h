@@ -30,20 +30,30 @@ class Fold {
   GemmShape first;  // where it lies in its GEMM
   GemmShape size;   // at the GEMM's far edges, that is less than the array has lanes for
 
-  // The indices count from the fold's own start.
+  // A Word is the bits of a number in the layer's format, which may be a float or fixed point. So
+  // do all arithmetic with multiply_add() and add(). A Word of 0 is zero in every format. The
+  // indices count from the fold's own start, and must be less than its size.
   Word input(Count m, Count k) const { return copy().at(Operand::input, index_of(m, k, 0)); }
   Word weight(Count k, Count n) const { return copy().at(Operand::weight, index_of(0, k, n)); }
   // A sum leaves the array, and is added to its output.
   void add_output(Count m, Count n, Word sum);
-  // What a PE does, in the layer's number formats: sum + input x weight.
+  // What a PE does: sum + input x weight.
   Word multiply_add(Word sum, Word input, Word weight) const {
-    return copy().arithmetic().mac(sum, input, weight, whole_->counters.overflows);
+    return arithmetic().mac(sum, input, weight, whole_->counters.overflows);
+  }
+  // Of two sums, as an adder tree has them.
+  Word add(Word a, Word b) const {
+    arithmetic().add_to(&a, &b, 1, whole_->counters.overflows);
+    return a;
   }
 
+  // Add to `edge`, `pe_writes`, `skew_writes` and `hops`: see ArrayModel::activity().
   ArrayCounters& counters() const { return whole_->counters.array; }
-  // The array has read this fold's last input, or its last weight, in this cycle.
-  void release(Operand operand) const;
-  // Its last sum has left in this cycle.
+  // Call it once for the inputs and once for the weights, when the array has no more need of their
+  // slot. For the stationary operand that is the last cycle of the preload, even if the fold fills
+  // only some rows. For one that streams, it is the cycle of its last word.
+  void release(Operand operand);
+  // Call it once, in the fold's last cycle.
   void finish();
 
   // The rest is for the simulator, and for arrays that move whole words at a time.
@@ -57,12 +67,14 @@ class Fold {
   std::optional<Fold> next() const;
 
  private:
-  GemmShape index_of(Count m, Count k, Count n) const {
-    return {{first[Dim::m] + m, first[Dim::k] + k, first[Dim::n] + n}};
+  const Arithmetic& arithmetic() const {
+    return whole_->copy ? whole_->copy->arithmetic() : *compute().arithmetic;
   }
+  GemmShape index_of(Count m, Count k, Count n) const;
 
   std::shared_ptr<RunningGemm> whole_;
   bool ends_gemm_;
+  PerOperand<bool> is_released_;
   bool is_finished_ = false;
 };
 

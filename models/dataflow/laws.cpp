@@ -32,8 +32,12 @@ void FoldLaws::add_cycles(const GemmShape& gemm, Count gemms, FoldCycles& cycles
 }
 
 ArrayCounters FoldLaws::activity(const GemmShape& gemm, bool accumulate) const {
-  ArrayCounters counts = model.activity(array, gemm);
-  counts.folds = folds(gemm);
+  const ArrayCounters moved = model.activity(array, gemm);
+  ArrayCounters counts{.folds = folds(gemm),
+                       .edge = moved.edge,
+                       .pe_writes = moved.pe_writes,
+                       .skew_writes = moved.skew_writes,
+                       .hops = moved.hops};
   // Each sum that leaves is added to one in the scratchpad, unless it is the first of its output.
   counts.output_reads =
       counts.edge[Operand::output] - (accumulate ? 0 : gemm[Dim::m] * gemm[Dim::n]);

@@ -1,6 +1,6 @@
 // An array's timing and activity in closed form (docs/timing.md), as they follow from its model.
-// The event level and the mapper use these laws. The clocked levels never do, which is what lets
-// them check the laws.
+// The event level and the mapper use these laws. The clocked levels find their cycles without them,
+// and so check them.
 #pragma once
 
 #include "models/dataflow/array_model.h"

@@ -27,8 +27,6 @@ constexpr Precision storage_for(int bits) {
          : bits <= 16 ? Precision::int16
                       : Precision::int32;
 }
-constexpr Count largest_value(Precision p) { return (Count{1} << (precision_bits[p] - 1)) - 1; }
-constexpr Count smallest_value(Precision p) { return -largest_value(p) - 1; }
 
 // A value as a register holds it: an integer, or the bits of a float.
 using Word = std::int32_t;

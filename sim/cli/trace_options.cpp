@@ -68,6 +68,9 @@ Traces::Traces(const Arguments& arguments, const Experiment& experiment, const P
   const auto perfetto = arguments.text("trace");
   const auto vcd = arguments.text("vcd");
   if (vcd) experiment.require_systolic("--vcd");
+  if (vcd && experiment.machine.detail == Detail::pes)
+    experiment.value_of("detail").fail(
+        "--vcd records the register level, and not the modules of `pe`; use `register`");
   if (!perfetto && !vcd && !dram_file_) return;
 
   check_least_sizes(arguments, plan, layer_, experiment.machine.dram.device.burst_bytes);

@@ -3,7 +3,7 @@
 #include "sim/compiler/allocate/allocate.h"
 #include "sim/compiler/lowering/lower.h"
 #include "sim/compiler/mapper/residence.h"
-#include "sim/compiler/plan/first_plan.h"
+#include "sim/compiler/plan/unmapped_plan.h"
 #include "sim/compiler/written/check.h"
 
 namespace systolab {
@@ -31,13 +31,32 @@ void check_capacity(const Plan& plan, const Experiment& experiment) {
           dram.channels == 1 ? "is 1" : fmt::format("are {}", dram.channels));
 }
 
+// No word grows by more than from int4 to fp32. With all their addresses and sizes stretched by
+// that much, written commands overlap just where they did.
+void stretch_written_commands(const Plan& plan, Plan& wide) {
+  constexpr Count stretch = 8;
+  const Count first_spill = wide.dram_bytes;
+  wide.written = plan.written;
+  for (WrittenCommand& command : wide.written) {
+    for (Slot& slot : command.slots.items) {
+      slot = {slot.memory, slot.address * stretch, slot.bytes * stretch};
+      Count& size = wide.scratchpad_bytes[slot.memory];
+      size = std::max(size, slot.address + slot.bytes);
+    }
+    if (command.spill_address == 0) continue;
+    command.spill_address = first_spill + command.spill_address * stretch;
+    wide.dram_bytes =
+        std::max(wide.dram_bytes, command.spill_address + command.slots[Operand::output].bytes);
+  }
+}
+
 }  // namespace
 
 Plan compile(const Network& network, const Experiment& experiment, const Evaluator& evaluator,
              Storage storage) {
   Graph graph = lower(network, experiment);
   check_layer_names(graph, experiment);
-  Plan plan = first_plan(std::move(graph), experiment, storage);
+  Plan plan = unmapped_plan(std::move(graph), experiment, storage);
   if (experiment.mapping.has_commands) {
     use_written_commands(plan, experiment);
   } else {
@@ -53,7 +72,7 @@ Plan compile(const Network& network, const Experiment& experiment, const Evaluat
 }
 
 Plan in_model_formats(const Plan& plan, const Network& network, const Experiment& experiment) {
-  Plan wide = first_plan(lower(network, experiment), experiment, Storage::model);
+  Plan wide = unmapped_plan(lower(network, experiment), experiment, Storage::model);
   for (MemoryConfig& memory : wide.scratchpads.memories) memory.bytes.reset();
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {
     wide.steps[index].visit([&]<class Kind>(Kind& step) {
@@ -68,6 +87,7 @@ Plan in_model_formats(const Plan& plan, const Network& network, const Experiment
       wide.steps[index]->buffers[operand].slots = plan.steps[index]->buffers[operand].slots;
   }
   allocate(wide, experiment.machine.dram);
+  stretch_written_commands(plan, wide);
   return wide;
 }
 

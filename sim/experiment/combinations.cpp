@@ -1,5 +1,6 @@
 #include "sim/experiment/combinations.h"
 
+#include "models/dataflow/model_faults.h"
 #include "models/dataflow/systolic/systolic_model.h"
 
 namespace systolab {
@@ -17,6 +18,10 @@ const char* sparse_key(const SparsitySettings& sparsity) {
 void check_array(const Experiment& experiment) {
   const Machine& machine = experiment.machine;
   const ArrayModel& model = *machine.dataflows[0];
+  if (const std::string fault = fault_in(model, machine.array); !fault.empty())
+    experiment.value_of("array.dataflow")
+        .fail("the model of `{}` is wrong for {}x{} PEs: {}", model.name(), machine.array.rows,
+              machine.array.cols, fault);
   if (experiment.sparsity.pattern.is_sparse() && !model.has_selectors())
     experiment.value_of("sparsity.pattern")
         .fail("the PEs of `{}` have no selectors for N:M; leave this key out", model.name());
@@ -27,6 +32,12 @@ void check_array(const Experiment& experiment) {
   experiment.require_systolic("`detail: pe`");
   if (experiment.sparsity.shortens_gemms())
     detail.fail("the PEs of `pe` skip no zeros; with a pattern or blocks, use `register`");
+  // The skew registers are modules too, and their number grows with the square of a side.
+  constexpr Count most_lanes = 64;
+  if (const Count side = std::max(machine.array.rows, machine.array.cols); side > most_lanes)
+    detail.fail(
+        "a side of {} PEs is past the limit of {} for `pe`; use a smaller array, or `register`",
+        side, most_lanes);
   constexpr Count most_pes = 1024;
   if (machine.pes() > most_pes)
     detail.fail("{} PEs are past the limit of {} for `pe`; use a smaller array, or `register`",

@@ -41,7 +41,7 @@ class Value {
   std::optional<double> number_if_any() const {
     if (const double* number = std::get_if<double>(&held_)) return *number;
     std::string_view text = std::get<Node>(held_).as_text();
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     const std::optional<double> number = take_double(text);
     return text.empty() ? number : std::nullopt;
   }

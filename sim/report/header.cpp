@@ -1,5 +1,6 @@
 #include "sim/report/header.h"
 
+#include "models/dataflow/systolic/systolic_model.h"
 #include "sim/experiment/keys.h"
 #include "sim/input/yaml.h"
 #include "sim/report/text.h"
@@ -38,13 +39,15 @@ std::string array_text(const Experiment& experiment) {
   const Machine& machine = experiment.machine;
   const ArrayConfig& array = machine.array;
   const Pattern& pattern = experiment.sparsity.pattern;
+  const char* drain = array.drain == Drain::shift ? "shift drain, " : "direct drain, ";
+  if (systolic_flow(machine.dataflows[0]) == nullptr && array.drain == Drain::shift) drain = "";
   return fmt::format(
-      "{}{}x{} {}{} at {:g} MHz, {}, fold overlap {}, {} drain, {} level",
+      "{}{}x{} {}{} at {:g} MHz, {}, fold overlap {}, {}{} level",
       machine.cores > 1 ? fmt::format("{} cores of ", machine.cores) : "", array.rows, array.cols,
       machine.has_one_dataflow() ? machine.dataflows[0]->name() : "best of ws, os and is",
       pattern.is_sparse() ? fmt::format(" with {}:{} selectors", pattern.kept, pattern.block) : "",
-      machine.clock_mhz, precision_text(experiment, {}), array.overlap_folds ? "on" : "off",
-      array.drain == Drain::shift ? "shift" : "direct", detail_names[machine.detail]);
+      machine.clock_mhz, precision_text(experiment, {}), array.overlap_folds ? "on" : "off", drain,
+      detail_names[machine.detail]);
 }
 
 std::string dram_text(const Experiment& experiment) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <random>
 
+#include "models/dataflow/model_faults.h"
 #include "sim/experiment/settings.h"
 #include "sim/input/yaml.h"
 #include "sim/run/run.h"
@@ -10,67 +11,91 @@
 namespace systolab {
 namespace {
 
-std::string first_difference(const Counters& laws, const Counters& clocked) {
+// The cases grow, so that the first one that fails points to one law.
+enum class Extent : std::uint8_t { one_fold, one_tile, several_tiles };
+constexpr EnumArray<Extent, std::string_view, 3> suspects{
+    {"it is one fold, so look at the phases of fold() and the cycle of finish()",
+     "single folds agree, so look at interval() and can_start()",
+     "single tiles agree, so look at the cycles of release(), and at folds of unequal length"}};
+
+std::string first_difference(const Counters& laws, const Counters& clocked, Extent extent) {
   std::string found;
-  const auto compare = [&](const std::string& name, Count by_laws, Count by_clock) {
+  const auto compare = [&](std::string_view name, Count by_laws, Count by_clock) {
     if (found.empty() && by_laws != by_clock)
       found = fmt::format("{} is {} by the laws, and {} by clocking", name, by_laws, by_clock);
   };
   compare("the number of cycles", laws.cycles.sum(), clocked.cycles.sum());
-  for (const auto& [name, counter] : {std::pair{"edge", &ArrayCounters::edge},
-                                      {"pe_writes", &ArrayCounters::pe_writes},
-                                      {"skew_writes", &ArrayCounters::skew_writes},
-                                      {"hops", &ArrayCounters::hops}}) {
+  compare("the number of cycles in the array", laws.cycles[Cause::array],
+          clocked.cycles[Cause::array]);
+  if (!found.empty()) return fmt::format("{}; {}", found, suspects[extent]);
+
+  using Array = ArrayCounters;
+  for (const auto& [name, counter] : {std::pair{"edge", &Array::edge},
+                                      {"pe_writes", &Array::pe_writes},
+                                      {"skew_writes", &Array::skew_writes},
+                                      {"hops", &Array::hops}}) {
     for (const Operand operand : all_operands)
       compare(fmt::format("{}[{}]", name, operand_names[operand]), (laws.array.*counter)[operand],
               (clocked.array.*counter)[operand]);
   }
-  compare("the number of cycles in which the array holds a fold", laws.cycles[Cause::array],
-          clocked.cycles[Cause::array]);
+  for (const auto& [name, counter] :
+       {std::pair{"macs, which the simulator counts itself,", &Array::macs},
+        {"folds, which the simulator counts itself,", &Array::folds},
+        {"output_reads, which add_output() counts,", &Array::output_reads}})
+    compare(name, laws.array.*counter, clocked.array.*counter);
   return found.empty() && laws != clocked ? "the laws and the clock give different counters"
                                           : found;
 }
 
-// A GEMM in several tiles, so that folds of different sizes follow each other.
+// One GEMM on one machine. Its numbers are small and whole, so that they are exact in every format,
+// in whichever order an array adds them.
 class Case {
  public:
-  explicit Case(int seed)
-      : random_(seed), shape_{{between(1, 20), between(1, 20), between(1, 20)}} {
-    const auto [m, k, n] = shape_.items;
-    inputs_ = draw(m * k);
-    weights_ = draw(k * n);
-    const std::array numbers{between(1, 6),  between(1, 6), between(0, 2), between(0, 1),
-                             between(1, 16), between(1, m), between(1, k), between(1, n)};
-    yaml_ = fmt::format(
-        "array: {{rows: {}, cols: {}, overlap_folds: {}, drain: {}}}\n"
+  Case(int seed, Extent extent)
+      : random_(seed), extent_(extent), rows_(between(1, 6)), cols_(between(1, 6)) {
+    const Count most = extent == Extent::one_fold ? std::min(rows_, cols_) : 20;
+    for (const Dim dim : all_dims) {
+      shape_[dim] = between(
+          1, between(0, 2) == 0 ? std::min<Count>(most, 2) : most);  // short streams are hard
+      tile_[dim] = extent == Extent::several_tiles ? between(1, shape_[dim]) : shape_[dim];
+    }
+    inputs_ = draw(shape_[Dim::m] * shape_[Dim::k]);
+    weights_ = draw(shape_[Dim::k] * shape_[Dim::n]);
+    overlaps_ = between(0, 2) > 0;
+    drain_ = between(0, 1) > 0 ? "shift" : "direct";
+    bandwidth_ = between(1, 16);
+    precision_ = std::array{"int8", "fp32",
+                            "{input: {bits: 16, frac: 2}, weight: {bits: 16, frac: 3}}"}[seed % 3];
+  }
+
+  std::string yaml(std::string_view dataflow) const {
+    return fmt::format(
+        "array: {{rows: {}, cols: {}, dataflow: {}, overlap_folds: {}, drain: {}}}\n"
+        "precision: {}\n"
         "dram: {{device: fixed, bytes_per_cycle: {}, latency_cycles: 0}}\n"
         "mapping: {{layers: {{g: {{tile: {{m: {}, k: {}, n: {}}}}}}}}}\n"
         "workload: [{{name: g, type: gemm, m: {}, k: {}, n: {}, bias: false}}]\n",
-        numbers[0], numbers[1], numbers[2] > 0, numbers[3] > 0 ? "shift" : "direct", numbers[4],
-        numbers[5], numbers[6], numbers[7], m, k, n);
+        rows_, cols_, dataflow, overlaps_, drain_, precision_, bandwidth_, tile_[Dim::m],
+        tile_[Dim::k], tile_[Dim::n], shape_[Dim::m], shape_[Dim::k], shape_[Dim::n]);
   }
 
-  const std::string& yaml() const { return yaml_; }
-
   std::string check(Dataflow dataflow) const {
+    // The model need not be registered, so it goes in after the keys have been read.
     Settings settings;
-    settings.apply(parse_yaml(yaml_, {"a seeded case", {}}));
+    settings.apply(parse_yaml(yaml("ws"), {"a seeded case", {}}));
     Experiment experiment = settings.resolve();
     experiment.machine.dataflows = {dataflow};
-    const ArrayConfig& array = experiment.machine.array;
-    const FoldShape fold = dataflow->fold(array);
-    const auto [m, k, n] = fold.lanes.items;
-    if (fold.lanes[fold.streamed()] != 1 || m * k * n != array.pes())
-      return "the lanes of fold() must be 1 along the dimension that streams, and multiply to rows "
-             "x cols";
-    if (!dataflow->clocked(array)) return "it has no clocked array to check";
+    if (std::string fault = fault_in(*dataflow, experiment.machine.array); !fault.empty())
+      return fault;
+    if (!dataflow->clocked(experiment.machine.array))
+      return "it has no clocked array to check its laws against";
 
     const Result by_laws = run_with_values(experiment);
     experiment.machine.detail = Detail::registers;
     const Result clocked = run_with_values(experiment);
-    if (clocked.inference.value().outputs[0].values() != plain_loops())
-      return "the clocked array's outputs are not those of plain loops";
-    return first_difference(by_laws.total.counters, clocked.total.counters);
+    const std::string wrong = first_wrong_output(clocked.inference.value().outputs[0].values());
+    return wrong.empty() ? first_difference(by_laws.total.counters, clocked.total.counters, extent_)
+                         : wrong;
   }
 
  private:
@@ -80,7 +105,7 @@ class Case {
 
   std::vector<double> draw(Count count) {
     std::vector<double> values(count);
-    for (double& value : values) value = static_cast<double>(between(-128, 127));
+    for (double& value : values) value = static_cast<double>(between(-15, 15));
     return values;
   }
 
@@ -94,29 +119,34 @@ class Case {
                   NdArray{{'i', 1}, {shape_[Dim::m], shape_[Dim::k]}, inputs_}}}});
   }
 
-  std::vector<double> plain_loops() const {
+  std::string first_wrong_output(const std::vector<double>& outputs) const {
     const auto [rows, depth, cols] = shape_.items;
-    std::vector<double> outputs(rows * cols);
     for (Count m = 0; m < rows; ++m) {
       for (Count n = 0; n < cols; ++n) {
-        for (Count k = 0; k < depth; ++k)
-          outputs[m * cols + n] += inputs_[m * depth + k] * weights_[k * cols + n];
+        double sum = 0;
+        for (Count k = 0; k < depth; ++k) sum += inputs_[m * depth + k] * weights_[k * cols + n];
+        if (outputs[m * cols + n] != sum)
+          return fmt::format("the output at m={}, n={} is {} by plain loops, and {} by clocking", m,
+                             n, sum, outputs[m * cols + n]);
       }
     }
-    return outputs;
+    return "";
   }
 
   std::mt19937_64 random_;
-  GemmShape shape_;
+  Extent extent_;
+  Count rows_, cols_, bandwidth_ = 1;
+  GemmShape shape_, tile_;
   std::vector<double> inputs_, weights_;
-  std::string yaml_;
+  bool overlaps_ = false;
+  std::string_view drain_, precision_;
 };
 
 }  // namespace
 
 std::string check_against_plain_loops(Dataflow dataflow, int cases) {
   for (int seed = 0; seed < cases; ++seed) {
-    const Case each(seed);
+    const Case each(seed, static_cast<Extent>(3 * seed / cases));
     std::string fault;
     try {
       fault = each.check(dataflow);
@@ -124,7 +154,10 @@ std::string check_against_plain_loops(Dataflow dataflow, int cases) {
       fault = error.what();
     }
     if (!fault.empty())
-      return fmt::format("`{}`: {}, in this experiment:\n{}", dataflow->name(), fault, each.yaml());
+      return fmt::format(
+          "`{}`: {}.\nThis experiment shows it, with `detail: register` beside `detail: "
+          "event`:\n{}",
+          dataflow->name(), fault, each.yaml(dataflow->name()));
   }
   return "";
 }

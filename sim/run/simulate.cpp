@@ -27,7 +27,11 @@ struct Testbed::Modules {
     std::deque<CommandStream> commands;
     for (Accelerator& core : chip.cores)
       core.start(commands.emplace_back(plan, values, std::ssize(commands)), simulation.ledger);
-    sc_core::sc_start();
+    try {
+      sc_core::sc_start();
+    } catch (const sc_core::sc_report& report) {
+      throw std::runtime_error(report.get_msg());  // the kernel wraps what a module throws
+    }
     for (Accelerator& core : chip.cores) {
       if (core.finished()) continue;
       if (!plan.written.empty()) refuse_deadlock(plan.written, core.controller().reached());

@@ -93,11 +93,8 @@ std::optional<StandIn> stand_in_for(const Plan& plan, const Experiment& experime
   const std::string obstacle = obstacle_in(plan);
   if (obstacle.empty()) return std::nullopt;
   const std::string own = quantised ? "the model's own formats" : "fp32";
-  // Written commands name their own addresses, so they have to be checked again for wider words.
   StandIn stand_in{
-      plan.written.empty() ? in_model_formats(plan, network, experiment)
-                           : plan_for(experiment, network, Storage::model),
-      Storage::model,
+      in_model_formats(plan, network, experiment), Storage::model,
       fmt::format("The outputs were computed in {}, because {}. Cycles and energy are for {}.", own,
                   obstacle, experiment.precision.formats.input.name())};
   if (!quantised || loses_bits(plan, stand_in.plan)) stand_in.other_format = own;

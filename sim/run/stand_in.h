@@ -1,6 +1,7 @@
 // Some formats have timing and costs, but cannot hold a model's values: int8 cannot hold a float
 // model's, for one. The values are then computed in other formats, by a plan that stands in. It has
-// the timed plan's own tiles in their order, so that a wrong tile still gives a wrong answer.
+// the timed plan's own tiles in their order, so that a wrong tile still gives a wrong answer. Only
+// Winograd's layers, which have values in fp32 alone, are mapped anew, by im2col.
 #pragma once
 
 #include "sim/run/run.h"

@@ -18,6 +18,7 @@ TEST_CASE("bad input is refused with its file, line, key and mend") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"array:\n  rowz: 4", "x.yaml:2: array.rowz: unknown key; did you mean `rows`?"},
       {"scrachpad: 1 KiB", "x.yaml:1: scrachpad: unknown key; did you mean `scratchpad`?"},
+      {"sparsity: {density: {weight: 1e-999}}", "`1e-999` is not a number"},
       {"dataflow: os", "did you mean `array.dataflow`?"},
       {"array: {rows: 0}", "x.yaml:1: array.rows: 0 is out of range; use 1 to 4096"},
       {"array: {size: 8x-2}", "array.size: -2 is out of range"},

@@ -28,7 +28,7 @@ Experiment experiment_of(const std::string& yaml) {
 void try_out(const Experiment& experiment) {
   const Network network = load_workload(experiment.workload(), experiment.skip_unsupported);
   if (network.ops.size() * experiment.batch > 2000) return;
-  const Network lowered = lower(network, experiment);
+  const Graph lowered = lower(network, experiment);
   double elements = 0;
   for (const Tensor& tensor : lowered.tensors) elements += static_cast<double>(tensor.elements());
   for (const Layer& layer : lowered.layers) elements += static_cast<double>(layer.macs());
@@ -56,7 +56,7 @@ void read_layers(const fs::path& file) {
   scalesim::Config config;
   config.rows = config.cols = 4;
   config.sparsity = true;
-  for (const TopologyLayer& layer : read_topology(file)) scalesim::Schedule(config, layer).cycles();
+  for (const TopologyLayer& layer : read_topology(file)) scalesim::Demand(config, layer).cycles();
   try_out(experiment_of("workload: " + file.string()));
 }
 

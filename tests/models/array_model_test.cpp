@@ -20,11 +20,17 @@ struct Faulty : ArrayModel {
     void clock() override {}
   };
   // It ends each fold at once, and so gives no sums.
-  struct Idle : Stuck {
+  struct Hasty : Stuck {
+    explicit Hasty(std::string what) : fault(std::move(what)) {}
+    std::string fault;
+
     void start(Fold& fold) override {
-      fold.release(Operand::input);
+      if (fault == "index") fold.weight(fold.size[Dim::k], 0);
+      if (fault != "no release") fold.release(Operand::input);
       fold.release(Operand::weight);
+      if (fault == "release twice") fold.release(Operand::weight);
       fold.finish();
+      if (fault == "finish twice") fold.finish();
     }
   };
 
@@ -39,22 +45,27 @@ struct Faulty : ArrayModel {
     FoldShape shape = ws.fold(array);
     if (fault == "fill") ++shape.fill;
     if (fault == "lanes") ++shape.lanes[Dim::k];
+    if (fault == "no lanes") shape.lanes[Dim::m] = 0;
+    if (fault == "negative") shape.drain = -1;
     return shape;
   }
   Count interval(const ArrayConfig& array, Count words, Count next) const override {
+    if (fault == "too quick") return words / 2;
     return fault == "interval" ? words : ws.interval(array, words, next);
   }
   ArrayCounters activity(const ArrayConfig& array, const GemmShape& gemm) const override {
     ArrayCounters counts = ws.activity(array, gemm);
     if (fault == "hops") ++counts.hops[Operand::weight];
-    return counts;
+    return fault == "no activity" ? ArrayCounters{} : counts;
   }
   ArrayParts parts(const ArrayConfig& array, const PerOperand<Count>& bits) const override {
-    return ws.parts(array, bits);
+    return fault == "no parts" ? ArrayParts{} : ws.parts(array, bits);
   }
   std::unique_ptr<ClockedArray> clocked(const ArrayConfig& array) const override {
     if (fault == "stuck") return std::make_unique<Stuck>();
-    if (fault == "outputs") return std::make_unique<Idle>();
+    for (const char* hasty : {"outputs", "index", "no release", "release twice", "finish twice"}) {
+      if (fault == hasty) return std::make_unique<Hasty>(fault);
+    }
     return fault == "laws alone" ? nullptr : ws.clocked(array);
   }
 };
@@ -122,24 +133,37 @@ TEST_CASE("the systolic dataflows pass the check that a user's array gets") {
 }
 
 TEST_CASE("that check names what is wrong with an array") {
-  const auto [fault, says] =
-      GENERATE(table<std::string, std::string>({{"fill", "the number of cycles is"},
-                                                {"interval", "the number of cycles"},
-                                                {"hops", "hops[weight] is"},
-                                                {"lanes", "multiply to rows x cols"},
-                                                {"outputs", "outputs are not those of plain loops"},
-                                                {"stuck", "a fold has not ended"},
-                                                {"laws alone", "no clocked array"}}));
+  const auto [fault, says] = GENERATE(
+      table<std::string, std::string>({{"fill", "look at the phases of fold()"},
+                                       {"interval", "look at interval()"},
+                                       {"hops", "hops[weight] is"},
+                                       {"lanes", "multiply to rows x cols"},
+                                       {"no lanes", "must be 1 along m"},
+                                       {"negative", "negative cycles"},
+                                       {"too quick", "interval() is less than the words"},
+                                       {"no activity", "fewer at edge[input]"},
+                                       {"no parts", "no word_lanes"},
+                                       {"outputs", "the output at m=0, n=0 is"},
+                                       {"index", "an index along k is outside"},
+                                       {"no release", "before release()"},
+                                       {"release twice", "its weights once"},
+                                       {"finish twice", "finish() called twice"},
+                                       {"stuck", "`faulty`: a fold has not had finish() called"},
+                                       {"laws alone", "no clocked array"}}));
   const Faulty model(fault);
-  CHECK_THAT(check_against_plain_loops(&model, 20), Contains(says) && Contains("array: {rows:"));
+  CHECK_THAT(check_against_plain_loops(&model, 60), Contains(says) && Contains("dataflow: faulty"));
 }
 
-TEST_CASE("no two arrays can have one name") {
-  struct Second : Faulty {
+TEST_CASE("an array needs a plain name of its own") {
+  struct Named : Faulty {
     using Faulty::Faulty;
-    std::string_view name() const override { return "ws"; }
+    std::string_view name() const override { return fault; }
   };
-  CHECK_THROWS_WITH(register_array(std::make_unique<Second>("")), Contains("have the name ws"));
+  CHECK_THROWS_WITH(register_array(std::make_unique<Named>("ws")),
+                    Contains("two array models have the name ws"));
+  for (const char* name : {"best", "", "a,b", "Mine"})
+    CHECK_THROWS_WITH(register_array(std::make_unique<Named>(name)),
+                      Contains("cannot have the name"));
 }
 
 TEST_CASE("a Load that overwrites a live slot gives the PEs wrong inputs") {
@@ -152,6 +176,9 @@ TEST_CASE("a Load that overwrites a live slot gives the PEs wrong inputs") {
 }
 
 TEST_CASE("what a module for each PE cannot do is refused") {
+  CHECK_THROWS_WITH(run_yaml("{detail: pe, array: 1x65}"), Contains("past the limit of 64"));
+  CHECK_THAT(Scratch().shell("systolab run --workload xor --set detail=pe --vcd a.vcd").err,
+             Contains("--vcd records the register level"));
   CHECK_THROWS_WITH(run_yaml("{detail: pe, array: 33x32}"),
                     Contains("1056 PEs are past the limit of 1024"));
   CHECK_THROWS_WITH(run_yaml("{detail: pe, array: 4x4, sparsity: '2:4'}"),

@@ -1,4 +1,7 @@
 // Layers in YAML against plain loops, on random machines.
+#include <sstream>
+
+#include "sim/compiler/written/text.h"
 #include "tests/support/support.h"
 
 namespace systolab::test {
@@ -242,6 +245,17 @@ TEST_CASE("values that bf16 cannot hold are computed in fp32, with the tiles tha
   const Values narrow = outputs(yaml, {"precision=bf16", "scratchpad.weight=128"}, {inputs});
   CHECK(narrow == outputs(yaml, {"precision=fp32"}, {inputs}));
   CHECK(largest_difference(narrow, product(inputs.values, weights.values, 40)) < 1e-5);
+
+  // Written commands too, here with partial sums that spill.
+  const Sets spilling{"precision=bf16", "scratchpad.output=64", "mapping.layers.g.order=kmn"};
+  const Result mapped = run_yaml(yaml, spilling);
+  REQUIRE(mapped.total.counters.dram_writes[Traffic::partial_sums] > 0);
+  std::ostringstream commands;
+  write_commands(commands, mapped.plan, mapped.experiment);
+  CHECK(narrow ==
+        outputs(yaml,
+                {"precision=bf16", "mapping.commands=" + scratch.write("c.txt", commands.str())},
+                {inputs}));
 }
 
 }  // namespace systolab::test

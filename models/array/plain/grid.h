@@ -39,7 +39,7 @@ class Grid : public sc_core::sc_module {
   Grid(const sc_core::sc_module_name& name, const ArrayConfig& array, bool outputs_stay);
 
   // To drive: the clock, and a lane for each row and for each column.
-  sc_core::sc_signal<bool> clock{"clock"};
+  sc_core::sc_signal<bool, sc_core::SC_MANY_WRITERS> clock{"clock"};
   std::vector<Wire*> left, top;
   // To read after a rising edge: a lane for each column, and what has left the last PE at its
   // right.
@@ -50,10 +50,12 @@ class Grid : public sc_core::sc_module {
   Wire& new_wire() { return wires_.emplace_back(); }
   Wire& add_register(Wire& in, bool is_skew);
   Wire& delayed(Wire& in, Count cycles);
-  // Each takes the wires that enter a column, and gives the one on which its sums leave. It moves
-  // `rows` on to the wires that enter the next column.
-  Wire& add_stationary_column(std::vector<Wire*>& rows, Wire& from_top);
-  Wire& add_accumulating_column(std::vector<Wire*>& rows, Wire& from_top);
+  // Each adds column c, and gives the wire on which its sums leave. `rows` are the wires that enter
+  // it from the left, and afterwards those that leave it at the right.
+  Wire& add_stationary_column(Count c, std::vector<Wire*>& rows, Wire& from_top);
+  Wire& add_accumulating_column(Count c, std::vector<Wire*>& rows, Wire& from_top);
+  // Binds an output port to a new wire, and gives that.
+  Wire* wire_from(sc_out<Value>& port);
 
   const ArrayConfig array_;
   Wire nothing_{"nothing"};

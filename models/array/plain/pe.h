@@ -1,7 +1,9 @@
 // The processing elements (PEs) of a systolic array, each a SystemC module with a clock.
 //
 // An output port stands for a register: what a PE writes to it on a rising edge, its neighbour
-// reads on the next. models/rtl has the same two PEs in Verilog.
+// reads on the next. A register that no neighbour reads is a plain member. There is no reset, since
+// each register starts as a Value that is not valid. grid.cpp wires the PEs up, and models/rtl has
+// the same two in Verilog.
 #pragma once
 
 #include <utility>
@@ -17,9 +19,9 @@ using sc_core::sc_out;
 // The multiplier and the adder: sum + a x b. A sum that is not valid yet is zero.
 inline Value multiply_add(Value sum, const Value& a, const Value& b, const ArrayConfig& array) {
   Fold& fold = *a.fold;
-  sum.word =
-      fold.compute().arithmetic->mac(sum.word, a.word, b.word, fold.whole().counters.overflows);
+  sum.word = fold.multiply_add(sum.word, a.word, b.word);  // in the layer's number format
   sum.fold = &fold;
+  // The rest is counting.
   if (a.is_filler || b.is_filler) return sum;
   ++fold.counters().macs;
   if (array.zero_gating && (a.word == 0 || b.word == 0)) ++fold.counters().gated_macs;
@@ -52,10 +54,11 @@ struct StationaryPe : sc_core::sc_module {
 
   void on_rising_edge() {
     const Value left = left_in.read();
-    right_out.write(take(left));
+    right_out.write(latch(left));
 
-    // With overlap, the chain is a shadow register that fills while the fold before still runs, and
-    // a fold's first word has it copied. Without overlap, the PE works straight from the chain.
+    // Without overlap, the PE multiplies by what its register in the chain holds. With overlap,
+    // that is a shadow register, which fills while the fold before still runs. The PE then copies
+    // it into `held` when a fold's first word arrives.
     Value chain = chain_out.read();
     if (array.overlap_folds && left.is_first) {
       held = chain;
@@ -65,12 +68,16 @@ struct StationaryPe : sc_core::sc_module {
 
     Value sum = sum_in.read();
     if (left.is_valid() && stationary.is_valid()) sum = multiply_add(sum, left, stationary, array);
-    sum_out.write(take(sum));
+    sum_out.write(latch(sum));
 
-    // The bottom row's operand enters the chain first. Once the last one has entered the top PE,
-    // each is in its own row, and the chain stops.
+    // The bottom row's operand enters the chain first, and each cycle moves it one PE down. Once
+    // the last has entered, each is in its own row, and the chain stops. With three rows:
+    //   after cycle   1    2    3
+    //   row 0         w2   w1   w0  <- is_last
+    //   row 1         -    w2   w1
+    //   row 2         -    -    w2
     chain.is_moving = false;
-    if (chain_in.read().is_moving && !chain_top.read().is_last) chain = take(chain_in.read());
+    if (chain_in.read().is_moving && !chain_top.read().is_last) chain = latch(chain_in.read());
     chain_out.write(chain);
   }
 };
@@ -89,7 +96,9 @@ struct AccumulatingPe : sc_core::sc_module {
 
   const ArrayConfig& array;
   Value sum;
-  sc_core::sc_signal<Value> result;  // under `drain: direct`: a finished sum, for one cycle
+  // Under `drain: direct`: a finished sum, for one cycle. It is a signal so that it wakes
+  // drive_bus().
+  sc_core::sc_signal<Value> result;
 
   SC_HAS_PROCESS(AccumulatingPe);
   AccumulatingPe(const sc_core::sc_module_name& name, const ArrayConfig& config)
@@ -106,8 +115,8 @@ struct AccumulatingPe : sc_core::sc_module {
   void on_rising_edge() {
     const Value left = left_in.read();
     const Value top = top_in.read();
-    right_out.write(take(left));
-    bottom_out.write(take(top));
+    right_out.write(latch(left));
+    bottom_out.write(latch(top));
     if (left.is_valid() && top.is_valid()) {
       sum = multiply_add(sum, left, top, array);
       count_write(sum);
@@ -129,7 +138,7 @@ struct AccumulatingPe : sc_core::sc_module {
       // Without overlap no other fold needs the sum's own register, so hardware has no second one.
       if (array.overlap_folds) count_write(waiting);
     } else if (above.is_moving) {
-      waiting = take(above);
+      waiting = latch(above);
     }
     waiting.is_moving = above.is_moving || bottom_left_in.read().is_last;
     drain_out.write(waiting);

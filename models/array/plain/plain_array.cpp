@@ -3,6 +3,12 @@
 #include "models/array/plain/elements.h"
 
 namespace systolab::plain {
+namespace {
+
+// As parts of a cycle. The controller has acted at its very start.
+constexpr double drive_time = 0.25, clock_time = 0.5, collect_time = 0.75;
+
+}  // namespace
 
 PlainArray::PlainArray(const sc_core::sc_module_name& name, Clock clock, const Machine& machine,
                        const MemoryContents& memories)
@@ -15,34 +21,34 @@ PlainArray::PlainArray(const sc_core::sc_module_name& name, Clock clock, const M
     std::optional<Grid>& grid = outputs_stay ? accumulating_grid_ : preloading_grid_;
     if (!grid) grid.emplace(sc_core::sc_gen_unique_name("grid"), array, outputs_stay);
   }
-  SC_METHOD(on_quarter);
-  sensitive << next_quarter_;
+  SC_METHOD(drive_edges);
+  sensitive << time_to_drive_;
+  dont_initialize();
+  SC_METHOD(raise_clock);
+  sensitive << time_to_clock_;
+  dont_initialize();
+  SC_METHOD(collect_sums);
+  sensitive << time_to_collect_;
   dont_initialize();
 }
 
-// The clock runs only while there is work, so that the simulation can end.
+// An sc_clock would tick for ever, and the simulation would never end. So this module drives the
+// PEs' clock itself, and only while it has work.
 void PlainArray::run(const Compute& compute, const FoldLaws& /*laws*/, Counters& counters) {
-  if (folds_.is_idle())
-    next_quarter_.notify(clock_.until_exact(static_cast<double>(clock_.now()) + 0.25));
+  if (folds_.is_idle()) notify_at(time_to_drive_, drive_time);
   folds_.add(compute, counters);
 }
 
-// The controller acts at the start of a cycle, and the array at the three quarters after that.
-void PlainArray::on_quarter() {
-  quarter_ = quarter_ % 3 + 1;
-  if (quarter_ == 1) drive_edges();
-  grid_->clock.write(quarter_ == 2);
-  if (quarter_ == 3) collect_sums();
-  if (folds_.is_idle()) return;
-  const double next = quarter_ < 3 ? (quarter_ + 1) / 4.0 : 1.25;
-  next_quarter_.notify(clock_.until_exact(static_cast<double>(clock_.now()) + next));
+void PlainArray::notify_at(sc_core::sc_event& event, double part_of_cycle) {
+  event.notify(clock_.until_exact(static_cast<double>(clock_.now()) + part_of_cycle));
 }
 
 // Whether a fold can follow the latest one without running into it.
 bool PlainArray::can_start(const Fold& fold) const {
   const Running& latest = in_array_.back();
   const Count idle_cycles = latest.cycles - latest.fold->size[flow_->time];
-  // Both preload for as long, so one word follows another at the left edge, and at the top too.
+  // Every preload takes `rows` cycles. So the next fold may start when the latest has preloaded,
+  // and has run for as many cycles as it has words to stream.
   if (!flow_->outputs_stay()) return idle_cycles >= 0 && latest.cycles >= config_.rows;
   // A column needs a cycle for each row to let one fold's sums out, before the next fold's are
   // done.
@@ -67,6 +73,12 @@ void PlainArray::drive_edges() {
     }
     ++running.cycles;
   }
+  notify_at(time_to_clock_, clock_time);
+}
+
+void PlainArray::raise_clock() {
+  grid_->clock.write(true);
+  notify_at(time_to_collect_, collect_time);
 }
 
 // A row of the stationary operand enters at the top. The bottom row's goes first.
@@ -109,11 +121,18 @@ void PlainArray::drive(const std::vector<Wire*>& edge, Fold& fold, Operand opera
 }
 
 void PlainArray::collect_sums() {
+  grid_->clock.write(false);
   if (const Fold* fold = grid_->bottom[0]->read().fold)
     collect_word(*std::ranges::find(in_array_, fold, &Running::fold));
   if (grid_->corner->read().is_last)
     std::ranges::find(in_array_, false, &Running::has_crossed)->has_crossed = true;
 
+  finish_oldest();
+  if (!folds_.is_idle()) notify_at(time_to_drive_, 1 + drive_time);
+}
+
+// A fold ends when its last word has crossed the array, and all its sums have left.
+void PlainArray::finish_oldest() {
   const Running& oldest = in_array_.front();
   const Count words = oldest.fold->size[other_dim(Operand::output, flow_->cols)];
   if (!oldest.has_crossed || oldest.words_out < words) return;

@@ -27,9 +27,13 @@ class PlainArray : public ArrayUnit {
   };
 
   void run(const Compute& compute, const FoldLaws& laws, Counters& counters) override;
-  void on_quarter();
+  // The three parts of a cycle. Each is a process, which has the next one run after it.
   void drive_edges();
+  void raise_clock();
   void collect_sums();
+  // Notifies the event so far into this cycle.
+  void notify_at(sc_core::sc_event& event, double part_of_cycle);
+  void finish_oldest();
 
   bool can_start(const Fold& fold) const;
   Count preload_cycles() const { return flow_->outputs_stay() ? 0 : config_.rows; }
@@ -44,8 +48,7 @@ class PlainArray : public ArrayUnit {
   const SystolicFlow* flow_ = nullptr;
   FoldQueue folds_;
   std::deque<Running> in_array_;
-  int quarter_ = 0;  // of the cycle
-  sc_core::sc_event next_quarter_;
+  sc_core::sc_event time_to_drive_, time_to_clock_, time_to_collect_;
 };
 
 }  // namespace systolab::plain

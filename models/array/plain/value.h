@@ -10,7 +10,7 @@ namespace systolab::plain {
 
 struct Value {
   Word word = 0;
-  // Hardware has only a valid bit here. The fold's address does for that, and it also tells a
+  // Hardware has only a valid bit here. A fold that is not null serves as that bit. It also tells a
   // register whose counters to add to, since folds of two layers may be in the array together.
   Fold* fold = nullptr;
 
@@ -36,8 +36,9 @@ inline void count_hop(const Value& value) {
   if (value.is_valid() && value.is_from_pe) ++value.fold->counters().hops[value.operand];
 }
 
-// One of a PE's registers takes a value from an input port.
-inline Value take(Value value) {
+// What one of a PE's registers holds after it has latched a value from an input port. It is the
+// same value; this only counts the write and the hop, for their energy.
+inline Value latch(Value value) {
   count_hop(value);
   count_write(value);
   value.is_from_pe = true;

@@ -92,7 +92,7 @@ const Word* Sequencer::bundled_word(const Fold& fold, Operand operand, Count row
 
 EdgeWord Sequencer::preload_word() {
   Passage& passage = *preloading_;
-  const Fold& fold = *passage.fold;
+  Fold& fold = *passage.fold;
   const Count row = array_.rows - ++passage.words;  // the bottom row's goes in first
   EdgeWord word{true, nullptr, 0, passage.words == 1, row == 0};
   if (row < passage.rows) {
@@ -112,7 +112,7 @@ EdgeWord Sequencer::preload_word() {
 
 void Sequencer::stream_words(EdgeWord& left, EdgeWord& top) {
   Passage& passage = *streaming_;
-  const Fold& fold = *passage.fold;
+  Fold& fold = *passage.fold;
   const Count step = passage.words++;
   left = {true, edge_word(fold, flow_.left, step, passage.first_row, passage.rows), passage.rows,
           step == 0, passage.words == passage.time};

@@ -1,5 +1,6 @@
-// Two estimates of a mapping's cycles: a bound in closed form, and a dry run of its tiles. They
-// only rank candidates; no reported figure is one of theirs.
+// Estimates of a mapping's cycles, each slower and closer than the one before: two lower bounds in
+// closed form, and a dry run of its tiles. They only rank candidates; no reported figure is one of
+// theirs.
 #pragma once
 
 #include "sim/compiler/plan/buffer.h"

@@ -10,8 +10,8 @@ namespace {
 // effort, in Computes, and a layer that is too large for two trials goes by its estimate.
 constexpr std::size_t most_trials = 32;
 constexpr double trial_budget = 3000;
-constexpr double greatest_promise = 0.08;
-constexpr double doubtful_cycles = 200;
+constexpr double largest_margin = 0.08;
+constexpr double estimate_error_cycles = 200;
 
 double effort_of(const Candidate& candidate) {
   constexpr double set_up = 10;
@@ -113,14 +113,14 @@ Mapping Mapper::run_trials(const Plan& plan, const MatrixStep& step,
   for (const Candidate& candidate : candidates) {
     // A candidate is tried only if its estimate is better than the best trial so far, by a margin
     // that grows with the effort that has been spent.
-    if (candidate.score > least * (1 + doubt - greatest_promise * std::sqrt(effort / trial_budget)))
+    if (candidate.score > least * (1 + doubt - largest_margin * std::sqrt(effort / trial_budget)))
       break;
     if (effort + effort_of(candidate) > trial_budget) continue;
     effort += effort_of(candidate);
     const Counters counters = evaluator_.simulate(trial.with(candidate.mapping));
     const double score = candidate.handicap *
                          objective_of(experiment_.mapping.objective, counters, evaluator_.energy);
-    doubt = std::max(doubt, doubtful_cycles / static_cast<double>(counters.cycles.sum()));
+    doubt = std::max(doubt, estimate_error_cycles / static_cast<double>(counters.cycles.sum()));
     if (best == nullptr || score < least) {
       least = score;
       best = &candidate;

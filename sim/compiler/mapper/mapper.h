@@ -42,8 +42,9 @@ class Mapper {
 
   double estimate(const Plan& plan, const MatrixStep& step);
   double estimate(const Plan& plan, const VectorStep& step) const;
-  // Other steps have no choice that depends on what stays on chip.
-  static double estimate(const Plan& /*plan*/, const StepBase& /*step*/) { return 0; }
+  // These two have no choice that depends on what stays on chip.
+  static double estimate(const Plan& /*plan*/, const Im2colStep& /*step*/) { return 0; }
+  static double estimate(const Plan& /*plan*/, const CollectiveStep& /*step*/) { return 0; }
 
   void choose_tiles(const Plan& plan, MatrixStep& step);
   void choose_tiles(const Plan& plan, VectorStep& step) const;

@@ -131,7 +131,7 @@ class Search {
     };
     const auto [m, k, n] = gemm_shape(problem.size).items;
     work_.pass_bytes[Operand::weight] =
-        bytes(k * n, problem.bits[Operand::weight]) * problem.packed[Operand::weight];
+        bytes(k * n, problem.bits[Operand::weight]) * problem.dram_ratio[Operand::weight];
     work_.pass_bytes[Operand::output] = bytes(m * n, problem.bits[Operand::output]);
     const double stored = bytes(m * n, problem.stored_bits);
     outputs_ = problem.size[Loop::group] * m * n;
@@ -140,7 +140,7 @@ class Search {
         dram.kind == DramKind::banked &&
         2 * work_.pass_bytes[Operand::output] * static_cast<double>(problem.cores) >
             static_cast<double>(dram.device.capacity_bytes() * dram.channels);
-    if (problem.output_to_dram) work_.stored_bytes = stored * problem.packed[Operand::output];
+    if (problem.output_to_dram) work_.stored_bytes = stored * problem.dram_ratio[Operand::output];
     if (problem.output_on_chip)
       work_.move_cycles = experiment.machine.on_chip_cycles(outputs_, static_cast<Count>(stored));
     compulsory_bytes_ = static_cast<double>(problem.tile_bytes(problem.size)[Operand::input]) +
@@ -276,7 +276,7 @@ class Search {
         bytes *= positions_read(problem_.slides[axis], size[position], tile[position], size[tap],
                                 tile[tap]);
     }
-    work_.pass_bytes[Operand::input] = bytes * problem_.packed[Operand::input];
+    work_.pass_bytes[Operand::input] = bytes * problem_.dram_ratio[Operand::input];
     return true;
   }
 
@@ -372,7 +372,7 @@ class Search {
     counters.array.output_reads -= outputs_;
     counters.array.macs = outputs_ * gemm_shape(problem_.size)[Dim::k];
     // The energy of idle PEs needs the array's cycles. Leakage is added later, when all the cycles
-    // are known, so a negative wait brings their sum back to zero here.
+    // are known. A negative wait cancels these cycles, so that it is not counted twice.
     counters.cycles[Cause::array] = static_cast<Count>(work_.array_cycles + work_.drain);
     counters.cycles[Cause::load_wait] = -counters.cycles[Cause::array];
     return counters;

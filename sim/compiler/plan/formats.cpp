@@ -4,7 +4,7 @@ namespace systolab {
 
 TensorFormats::TensorFormats(const Graph& graph, const PrecisionSettings& settings, Storage storage)
     : graph_(graph), settings_(settings), storage_(storage) {
-  // Backwards, so that a tensor's first reader has the last word.
+  // Backwards, so that the format of a tensor's first reader wins.
   std::vector<std::optional<Format>> chosen(graph.tensors.size());
   const bool fixed_point = settings.formats.input.frac.has_value();
   for (auto op = graph.ops.rbegin(); op != graph.ops.rend(); ++op) {

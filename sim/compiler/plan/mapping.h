@@ -27,9 +27,9 @@ struct TilingProblem {
   bool output_on_chip = false;
   bool output_to_dram = true;
   bool may_pack = true;
-  Count cores = 1;                       // that run such a share at once
-  double live_share = 1;                 // of the weights, which the array does not skip
-  PerOperand<double> packed{{1, 1, 1}};  // bytes from DRAM for each that the loops count
+  Count cores = 1;                           // that run such a share at once
+  double live_share = 1;                     // of the weights, which the array does not skip
+  PerOperand<double> dram_ratio{{1, 1, 1}};  // of bytes in DRAM to those of a plain tile
 
   // Of the largest tile.
   Count input_elements(const Box& tile) const {

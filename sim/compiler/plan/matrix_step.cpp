@@ -40,11 +40,11 @@ TilingProblem MatrixStep::problem(const Plan& plan) const {
   for (const Operand operand : all_operands) {
     const Packing& packing = plan.tensors[op.operands[operand].tensor].packing;
     const int bits = operand == Operand::output ? problem.stored_bits : problem.bits[operand];
-    problem.packed[operand] = packing.bits_each(bits) / (bits + packing.index_bits);
+    problem.dram_ratio[operand] = packing.bits_each(bits) / (bits + packing.index_bits);
     problem.bits[operand] += packing.index_bits;
     problem.room[operand] = plan.room_for(*this, operand);
   }
-  problem.packed[Operand::input] *=
+  problem.dram_ratio[Operand::input] *=
       static_cast<double>(problem.channels.channels) / static_cast<double>(op.size[Loop::channel]);
   // Inputs on chip need no room, so problems that differ only in that room are the same problem.
   if (problem.input_on_chip)

@@ -36,7 +36,7 @@ struct Plan {
   Count kept_bytes(const StepBase& step, MemoryId memory) const;
   // The bytes that they leave for an operand's tiles. Operands that share a memory get equal parts.
   Count room_for(const StepBase& step, Operand operand) const;
-  // The steps that are GEMMs.
+  // All the GEMMs. Reports and checks find them here, and not by looking at each kind of step.
   std::vector<const MatrixStep*> matrix_steps() const;
 };
 

@@ -1,6 +1,10 @@
 // The steps of a plan. Each is one operation of the graph, with what the compiler has decided for
-// it. Each kind answers the same few questions, in a file of its own, so that the passes which ask
-// them need not know the kinds.
+// it.
+// Every kind has these functions, so that the passes which call them need not know the kinds:
+//   inputs_readable_on_chip  the inputs that it could read on chip, if one were left there
+//   tile_sizes               what its tiles need of the scratchpads
+//   visit_uses               how it goes through its tensors, which decides their layouts
+//   take_tiles_of            copies the mapper's choices from the same operation in another plan
 #pragma once
 
 #include "models/spec/arithmetic.h"
@@ -24,13 +28,13 @@ struct Residence {
 // A step's tiles of each operand.
 struct TileSizes {
   PerOperand<Count> bytes;              // of the largest
-  PerOperand<Count> counts{{2, 2, 2}};  // any number from 2 up does for "several"
+  PerOperand<Count> counts{{2, 2, 2}};  // of tiles; only 1 or more than 1 matters
 };
 
-// Is shown a tensor that a step goes through, how it does, and whether that is on chip or in DRAM.
+// Is called for each tensor that a step uses, with its access pattern and whether that is on chip.
 using UseVisitor = std::function<void(TensorId, const TensorUse&, bool is_on_chip)>;
 
-// What every step has. A kind of step replaces the answers that are not right for it.
+// What every step has.
 struct StepBase {
   int layer = 0;
   TensorIds inputs;
@@ -38,13 +42,6 @@ struct StepBase {
   Residence residence;
   PerOperand<Buffer> buffers;
   PerMemory<Count> occupancy;  // bytes of the slots that it uses, and of the tensors kept on chip
-
-  // The inputs that it could read on chip, if the step before left one of them there.
-  TensorIds inputs_readable_on_chip() const { return {}; }
-  TileSizes tile_sizes(const Plan& /*plan*/) const { return {}; }
-  void visit_uses(const UseVisitor& /*visit*/) const {}
-  // From the same operation in another plan.
-  void take_tiles_of(const StepBase& /*other*/) {}
 
  protected:
   void visit_output(const TensorUse& use, const UseVisitor& visit) const {
@@ -104,6 +101,7 @@ struct Im2colStep : StepBase {
 
   Count input_bytes(const Plan& plan, const Box& tile_size) const;
 
+  static TensorIds inputs_readable_on_chip() { return {}; }
   TileSizes tile_sizes(const Plan& plan) const { return {{{input_bytes(plan, tile), 0, 0}}}; }
   void visit_uses(const UseVisitor& visit) const;
   void take_tiles_of(const Im2colStep& other) { tile = other.tile; }
@@ -112,6 +110,11 @@ struct Im2colStep : StepBase {
 // Messages between chips.
 struct CollectiveStep : StepBase {
   CollectiveOp op;
+
+  static TensorIds inputs_readable_on_chip() { return {}; }
+  static TileSizes tile_sizes(const Plan& /*plan*/) { return {}; }
+  static void visit_uses(const UseVisitor& /*visit*/) {}
+  static void take_tiles_of(const CollectiveStep& /*other*/) {}
 };
 
 // A step of any kind. `step->layer` gives what they all have.

@@ -88,9 +88,9 @@ class Emitter {
   std::size_t index_ = 0;  // of the step
   int layer_ = -1;
   Milestones counts_;
-  Milestones fence_;          // that every command waits for
+  Milestones fence_;          // the milestones that every later command waits for
   std::vector<Ready> ready_;  // by tensor, as of the steps before this one
-  PerOperand<Slot> latest_;   // that the array or the vector unit used
+  PerOperand<Slot> latest_;   // the slots of the latest Compute or Vector
   TileSlots weights_;
   const MatrixStep* weights_step_ = nullptr;
 };

@@ -46,8 +46,7 @@ class PartMaker {
         stretches_(stretches_of(tile, op)) {}
 
   // A row can be skipped only if all of a fold's columns lack it, so the columns go a fold at a
-  // time. That costs a fill and a drain each if N is what streams, and is not done where it would
-  // lose.
+  // time. That can make more folds, so it is done only if it takes fewer cycles.
   void add_group(Count group, SparseTile& sparse) const {
     const Count cols = tile_.extent[Loop::filter];
     std::vector<SparseTile::Part> parts = cut(group, cols);

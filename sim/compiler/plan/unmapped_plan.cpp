@@ -1,4 +1,4 @@
-#include "sim/compiler/plan/first_plan.h"
+#include "sim/compiler/plan/unmapped_plan.h"
 
 namespace systolab {
 namespace {
@@ -43,7 +43,7 @@ class StepMaker {
 
 }  // namespace
 
-Plan first_plan(Graph graph, const Experiment& experiment, Storage storage) {
+Plan unmapped_plan(Graph graph, const Experiment& experiment, Storage storage) {
   const Machine& machine = experiment.machine;
   Plan plan{.array = machine.array,
             .cores = machine.cores,

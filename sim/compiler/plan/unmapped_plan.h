@@ -7,6 +7,6 @@
 namespace systolab {
 
 // Its steps have no tiles yet, and its tensors no addresses.
-Plan first_plan(Graph graph, const Experiment& experiment, Storage storage);
+Plan unmapped_plan(Graph graph, const Experiment& experiment, Storage storage);
 
 }  // namespace systolab
