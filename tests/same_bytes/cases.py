@@ -43,7 +43,10 @@ class Case:
         device = self.pick("ideal", "fixed", "ddr4_3200", "ddr3_1600", "hbm2", "lpddr4_2400")
         dram = {"device": device, "channels": self.between(1, 3)}
         if device == "fixed":
-            dram |= {"bytes_per_cycle": self.pick(0.7, 4, 32), "latency_cycles": self.between(0, 50)}
+            dram |= {
+                "bytes_per_cycle": self.pick(0.7, 4, 32),
+                "latency_cycles": self.between(0, 50),
+            }
         switches = ["double_buffering", "keep_on_chip", "overlap_layers", "pack_groups"]
         return {
             "array": {
