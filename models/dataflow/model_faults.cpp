@@ -23,7 +23,7 @@ std::string fault_in(const ArrayModel& model, const ArrayConfig& array) {
   for (const Operand operand : all_operands) {
     const std::string name(operand_names[operand]);
     if (moved.edge[operand] < 3 * array.pes() / gemm[reuse_dim[operand]])
-      return "activity() has fewer at edge[" + name + "] than a fold has " + name + "s";
+      return "activity() has fewer at edge[" + name + "] than a fold has of them";
     if (std::min({moved.pe_writes[operand], moved.skew_writes[operand], moved.hops[operand]}) < 0)
       return "activity() has a negative count for the " + name + "s";
     if (parts.word_lanes[operand] < 1) return "parts() gives the " + name + "s no word_lanes";
