@@ -179,4 +179,27 @@ TEST_CASE("the ring all-reduce takes its closed form") {
   CHECK_THROWS_WITH(run_yaml("chips: 2"), Contains("mode: training"));
 }
 
+// Whether the graph's tensors move in memory just then depends on their number, so that varies.
+TEST_CASE("a gradient that is gathered from slices starts as zeros in all its elements") {
+  for (int layers = 0; layers < 40; ++layers) {
+    const Result result = run_yaml(fmt::format(R"(
+      mode: training
+      workload:
+        - {{type: gemm, m: 3, k: 4, n: 8}}
+        - {{type: slice, axis: 1, first: 0, count: 4}}
+        - {{type: fc, outputs: 4, repeat: {}}}
+        - {{type: fc, outputs: 4}}
+    )",
+                                               layers));
+    int fills = 0;
+    for (const Step& step : result.plan.steps) {
+      const auto* vector = step.as<VectorStep>();
+      if (vector == nullptr || result.plan.tensors[step->inputs[0]].name != "zero") continue;
+      CHECK(elements_of({vector->op.size.begin(), vector->op.size.end()}) == 3 * 8);
+      ++fills;
+    }
+    CHECK(fills == 1);
+  }
+}
+
 }  // namespace systolab::test

@@ -19,12 +19,9 @@ ShiftRows::ShiftRows(Count rows, Count length)
       head_(pitch_ - length),
       words_(rows * pitch_) {}
 
-void ShiftRows::advance(Count used) {
-  if (head_ == 0) {
-    head_ = pitch_ - length_;
-    for (Count r = 0; r < used; ++r) std::memcpy(row(r), row(r) - head_, length_ * sizeof(Word));
-  }
-  --head_;
+void ShiftRows::move_back(Count used) {
+  head_ = pitch_ - length_;
+  for (Count r = 0; r < used; ++r) std::memcpy(row(r), row(r) - head_, length_ * sizeof(Word));
 }
 
 PeGrid::PeGrid(const ArrayConfig& array, bool output_stationary)

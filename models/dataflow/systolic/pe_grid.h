@@ -63,10 +63,15 @@ class ShiftRows {
   ShiftRows(Count rows, Count length);
   Word* row(Count index) { return words_.data() + index * pitch_ + head_; }
   // Rows from `used` on must never have held anything but zeros.
-  void advance(Count used);
+  void advance(Count used) {
+    if (head_ == 0) move_back(used);
+    --head_;
+  }
   Count pitch() const { return pitch_; }
 
  private:
+  void move_back(Count used);
+
   Count length_, pitch_, head_;
   std::vector<Word> words_;
 };

@@ -124,8 +124,10 @@ void Gradients::add(const View& of, View part) {
   const View own{of.tensor, of.offset, part.shape, of.strides};
   if (!covers(own)) {
     const auto [found, is_new] = pieced_.try_emplace(of.tensor);
-    if (is_new)
-      fill_with_zeros(dense_view(found->second = like(of.tensor), graph_.tensors[of.tensor].shape));
+    if (is_new) {
+      found->second = like(of.tensor);  // which adds a tensor, and so may move the others
+      fill_with_zeros(dense_view(found->second, graph_.tensors[of.tensor].shape));
+    }
     Formula formula{2};
     formula.sum(0, 2);
     const View slice = with_tensor(own, found->second);
