@@ -7,12 +7,11 @@ void FoldQueue::add(const Compute& compute, Counters& counters) {
 }
 
 Fold& FoldQueue::start_next() {
-  Fold& fold = in_array_.emplace_back(std::move(waiting_.front()));
+  Fold& fold = in_array_.emplace_back(waiting_.front());
   ++fold.counters().folds;
   const RunningGemm& whole = fold.whole();
-  if (std::optional<Fold> after = fold.next()) {
-    waiting_.front() = std::move(*after);
-  } else if (!whole.is_last) {
+  if (waiting_.front().advance()) return fold;
+  if (!whole.is_last) {
     waiting_.front() = first_fold(fold.compute(), whole.number + 1, whole.counters);
   } else {
     waiting_.pop_front();
@@ -22,12 +21,14 @@ Fold& FoldQueue::start_next() {
 
 Fold FoldQueue::first_fold(const Compute& compute, Count gemm_number, Counters& counters) const {
   const TileGemm gemm = TileGemm::at(compute, compute.pack, gemm_number);
-  FoldShape fold = compute.mode.dataflow->fold(array_);
-  fold.lanes[fold.streamed()] = gemm.shape()[fold.streamed()];  // a fold takes all of that
+  const FoldShape fold = compute.mode.dataflow->fold(array_);
+  GemmShape largest = gemm.shape();
+  for (const Dim dim : all_dims) {
+    if (dim != fold.streamed()) largest[dim] = std::min(largest[dim], fold.lanes[dim]);
+  }
   const bool is_last = gemm_number + 1 == TileGemm::count(compute, compute.pack);
-  return {std::make_shared<RunningGemm>(
-              RunningGemm{gemm, gemm.shape(), fold.lanes, gemm_number, is_last, counters, report_}),
-          {}};
+  return Fold(std::make_shared<RunningGemm>(
+      RunningGemm{gemm, gemm.shape(), largest, gemm_number, is_last, counters, report_}));
 }
 
 }  // namespace systolab

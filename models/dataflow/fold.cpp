@@ -4,13 +4,12 @@
 
 namespace systolab {
 
-Fold::Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin)
-    : first(origin), size(whole->largest_fold), whole_(std::move(whole)), ends_gemm_(true) {
-  const GemmShape& gemm = whole_->shape;
-  for (const Dim dim : all_dims) {
-    size[dim] = std::min(size[dim], gemm[dim] - first[dim]);
-    ends_gemm_ = ends_gemm_ && first[dim] + size[dim] == gemm[dim];
-  }
+Fold::Fold(std::shared_ptr<RunningGemm> whole)
+    : size(whole->largest_fold), whole_(std::move(whole)) {}
+
+bool Fold::ends_gemm() const {
+  return std::ranges::all_of(all_dims,
+                             [&](Dim dim) { return first[dim] + size[dim] == whole_->shape[dim]; });
 }
 
 GemmShape Fold::index_of(Count m, Count k, Count n) const {
@@ -34,7 +33,7 @@ void Fold::release(Operand operand) {
   if (operand == Operand::output || std::exchange(is_released_[operand], true))
     throw std::logic_error(
         "a fold must release() its inputs once and its weights once, and nothing else");
-  if (ends_gemm_ && whole_->is_last) whole_->report(last_read_of(operand));
+  if (whole_->is_last && ends_gemm()) whole_->report(last_read_of(operand));
 }
 
 void Fold::finish() {
@@ -42,19 +41,19 @@ void Fold::finish() {
   if (!is_released_[Operand::input] || !is_released_[Operand::weight])
     throw std::logic_error(
         "a fold had finish() called before release() for both its inputs and its weights");
-  if (ends_gemm_ && whole_->copy) whole_->copy->write_back();
-  if (ends_gemm_ && whole_->is_last) whole_->report(Milestone::compute_done);
+  if (!ends_gemm()) return;
+  if (whole_->copy) whole_->copy->write_back();
+  if (whole_->is_last) whole_->report(Milestone::compute_done);
 }
 
-std::optional<Fold> Fold::next() const {
-  const GemmShape& gemm = whole_->shape;
-  GemmShape origin = first;
+bool Fold::advance() {
   for (const Dim dim : fold_order) {
-    origin[dim] += size[dim];
-    if (origin[dim] < gemm[dim]) return Fold(whole_, origin);
-    origin[dim] = 0;
+    const Count end = first[dim] + size[dim];
+    first[dim] = end < whole_->shape[dim] ? end : 0;
+    size[dim] = std::min(whole_->largest_fold[dim], whole_->shape[dim] - first[dim]);
+    if (first[dim] > 0) return true;
   }
-  return std::nullopt;
+  return false;
 }
 
 }  // namespace systolab

@@ -25,7 +25,8 @@ struct RunningGemm {
 
 class Fold {
  public:
-  Fold(std::shared_ptr<RunningGemm> whole, const GemmShape& origin);
+  // The GEMM's first fold.
+  explicit Fold(std::shared_ptr<RunningGemm> whole);
 
   GemmShape first;  // where it lies in its GEMM
   GemmShape size;   // at the GEMM's far edges, that is less than the array has lanes for
@@ -63,17 +64,17 @@ class Fold {
   // Whether its outputs hold partial sums already, which then have to be read.
   bool adds_to_sums() const { return compute().accumulate || first[Dim::k] > 0; }
   bool is_finished() const { return is_finished_; }
-  // The fold after it in its GEMM, if there is one.
-  std::optional<Fold> next() const;
+  // Becomes the next fold of its GEMM. False if there is none.
+  bool advance();
 
  private:
   const Arithmetic& arithmetic() const {
     return whole_->copy ? whole_->copy->arithmetic() : *compute().arithmetic;
   }
   GemmShape index_of(Count m, Count k, Count n) const;
+  bool ends_gemm() const;
 
   std::shared_ptr<RunningGemm> whole_;
-  bool ends_gemm_;
   PerOperand<bool> is_released_;
   bool is_finished_ = false;
 };
