@@ -25,8 +25,8 @@ Dataflow register_array(std::unique_ptr<const ArrayModel> model) {
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != name.npos)
     throw std::logic_error("an array model cannot have the name `" + std::string(name) +
                            "`; use lower-case letters, digits and _, and not `best`");
-  if (std::ranges::count(dataflows, model->name(), &ArrayModel::name) > 0)
-    throw std::logic_error("two array models have the name " + std::string(model->name()));
+  if (std::ranges::count(dataflows, name, &ArrayModel::name) > 0)
+    throw std::logic_error("two array models have the name " + std::string(name));
   return dataflows.emplace_back(models.emplace_back(std::move(model)).get());
 }
 

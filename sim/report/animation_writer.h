@@ -1,4 +1,4 @@
-// A animation as a page, and as text.
+// An animation as a page, and as text.
 #pragma once
 
 #include "sim/run/animation.h"

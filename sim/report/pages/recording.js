@@ -6,7 +6,7 @@
 /** @typedef {"input" | "weight" | "output"} OperandName */
 /** @typedef {Record<string, number>} Place an m, a k and an n */
 /** @typedef {{pes: Held[], top: Held[], bottom: Held[], bottom_word: number[], counts: Record<string, number>}} Frame */
-/** @typedef {{first: Place, size: Place, begins: number[]}} Fold see FilmFold in sim/run/animation.h */
+/** @typedef {{first: Place, size: Place, begins: number[]}} Fold see AnimatedFold in sim/run/animation.h */
 /** @typedef {{along: Record<string, string>, left: OperandName, top: OperandName, stationary: OperandName, folds: Fold[], frames: Frame[]}} RecordingData */
 /** @typedef {{shape: number[], image: Held[][], pixels: number[]}} Convolution */
 /** @type {{rows: number, cols: number, overlap: boolean, drains_directly: boolean, phases: string[], notes: string[], shape: Place, input: number[][], weight: number[][], output: number[][], bias: number[][], output_steps: string[], convolution?: Convolution, recordings: RecordingData[]}} */
